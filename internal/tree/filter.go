@@ -1,0 +1,126 @@
+package tree
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// A Filter selects paths by glob patterns, ignoring case. A pattern with no
+// slash matches a name at any depth, and a folder that matches brings all that
+// it holds. A nil Filter selects everything. It is for one goroutine at a time.
+type Filter struct{ patterns []pattern }
+
+type pattern struct {
+	given, glob string
+	// prefix is the part of a pattern with a slash before any wildcard.
+	prefix   string
+	anchored bool
+	used     bool
+}
+
+const wildcards = `*?[{`
+
+// NewFilter compiles patterns. With none it returns nil.
+func NewFilter(patterns []string) (*Filter, error) {
+	if len(patterns) == 0 {
+		return nil, nil
+	}
+	f := &Filter{}
+	for _, given := range patterns {
+		glob := strings.TrimRight(Fold(strings.ReplaceAll(given, `\`, "/")), "/")
+		if glob == "" || glob == "." {
+			glob = "**"
+		}
+		p := pattern{given: given, anchored: strings.Contains(glob, "/") || glob == MetaName}
+		p.glob = strings.TrimLeft(strings.TrimPrefix(glob, "./"), "/")
+		if !doublestar.ValidatePattern(p.glob) {
+			return nil, fmt.Errorf("%q is not a valid pattern; close each [ and {, or match them with ?", given)
+		}
+		if p.anchored {
+			p.prefix = p.glob
+			if wild := strings.IndexAny(p.glob, wildcards); wild >= 0 {
+				p.prefix = p.glob[:wild]
+			}
+		}
+		f.patterns = append(f.patterns, p)
+	}
+	return f, nil
+}
+
+// matches tests a folded path against the pattern, which may also be a name
+// that happens to hold wildcard characters.
+func (p *pattern) matches(path string) bool {
+	if !p.anchored {
+		path = path[strings.LastIndexByte(path, '/')+1:]
+	}
+	return strings.HasPrefix(path, p.prefix) && (path == p.glob || doublestar.MatchUnvalidated(p.glob, path))
+}
+
+// matchesItself ignores the folders above path. With use set, the patterns that
+// match count as used.
+func (f *Filter) matchesItself(path string, use bool) bool {
+	path = Fold(path)
+	matched := false
+	for i := range f.patterns {
+		if p := &f.patterns[i]; p.matches(path) {
+			matched, p.used = true, p.used || use
+		}
+	}
+	return matched
+}
+
+// Selects reports whether a file's path, or a folder above it, matches.
+func (f *Filter) Selects(path string) bool {
+	if f == nil {
+		return true
+	}
+	for !f.matchesItself(path, true) {
+		slash := strings.LastIndexByte(path, '/')
+		if slash < 0 {
+			return false
+		}
+		path = path[:slash]
+	}
+	return true
+}
+
+// mayHold reports whether anything below a folder could match.
+func (f *Filter) mayHold(dir string) bool {
+	dir = Fold(dir) + "/"
+	for _, p := range f.patterns {
+		if strings.HasPrefix(dir, p.prefix) || strings.HasPrefix(p.prefix, dir) {
+			return true
+		}
+	}
+	return false
+}
+
+// forMeta returns the patterns that name the hidden folder outright.
+func (f *Filter) forMeta() (indexes []int) {
+	for i, p := range f.patterns {
+		if p.glob == MetaName || strings.HasPrefix(p.glob, MetaName+"/") {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// Unused returns the patterns that have matched nothing so far: those that
+// are plain paths, and those with wildcards.
+func (f *Filter) Unused() (paths, globs []string) {
+	if f == nil {
+		return nil, nil
+	}
+	for _, p := range f.patterns {
+		switch {
+		case p.used:
+		case strings.ContainsAny(p.glob, wildcards):
+			globs = append(globs, p.given)
+		default:
+			paths = append(paths, p.given)
+		}
+	}
+	return paths, globs
+}
