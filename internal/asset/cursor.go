@@ -1,0 +1,219 @@
+package asset
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"strconv"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+var le = binary.LittleEndian
+
+// The ways in which a Cursor fails. They are fixed values, since decoding by
+// trial fails often and must not allocate to do so.
+var (
+	errShort  = errors.New("the data ends too soon")
+	errCount  = errors.New("a count exceeds the bytes present")
+	errBool   = errors.New("a boolean is neither 0 nor 1")
+	errString = errors.New("a string lacks its final NUL")
+	errName   = errors.New("a name index is out of range")
+)
+
+// A Cursor reads little-endian fields from a slice. After the first failure
+// every read gives zero and Err gives the cause, so a parser checks once. A
+// copy of a Cursor is a bookmark: assigning it back also undoes a failure.
+type Cursor struct {
+	data  []byte
+	pos   int
+	names []string
+	err   error
+}
+
+// NewCursor starts at the first byte of data. FName looks in names.
+func NewCursor(data []byte, names []string) Cursor { return Cursor{data: data, names: names} }
+
+// Err returns the first failure.
+func (c *Cursor) Err() error { return c.err }
+
+// Fail records err unless there is a failure already, and leaves no bytes to read.
+func (c *Cursor) Fail(err error) {
+	if c.err == nil {
+		c.err = err
+		c.data = c.data[:c.pos]
+	}
+}
+
+// Pos returns the number of bytes consumed.
+func (c *Cursor) Pos() int { return c.pos }
+
+// Len returns the number of bytes left.
+func (c *Cursor) Len() int { return len(c.data) - c.pos }
+
+// Rest returns the bytes left, without consuming them.
+func (c *Cursor) Rest() []byte { return c.data[c.pos:] }
+
+// SetPos moves to a position counted from the start.
+func (c *Cursor) SetPos(pos int) {
+	if c.err != nil || pos < 0 || pos > len(c.data) {
+		c.Fail(errShort)
+		return
+	}
+	c.pos = pos
+}
+
+// Bytes consumes n bytes and returns them uncopied, or nil on failure.
+func (c *Cursor) Bytes(n int) []byte {
+	if n < 0 || n > c.Len() {
+		c.Fail(errShort)
+		return nil
+	}
+	c.pos += n
+	return c.data[c.pos-n : c.pos : c.pos]
+}
+
+// Skip consumes n bytes.
+func (c *Cursor) Skip(n int) { c.Bytes(n) }
+
+// Sub consumes n bytes and returns a cursor over them alone. A later failure
+// of that cursor does not affect c.
+func (c *Cursor) Sub(n int) Cursor {
+	data := c.Bytes(n)
+	return Cursor{data: data, names: c.names, err: c.err}
+}
+
+// U8 reads a byte.
+func (c *Cursor) U8() uint8 {
+	if b := c.Bytes(1); len(b) == 1 {
+		return b[0]
+	}
+	return 0
+}
+
+// U16 reads an unsigned 16-bit integer.
+func (c *Cursor) U16() uint16 {
+	if b := c.Bytes(2); len(b) == 2 {
+		return le.Uint16(b)
+	}
+	return 0
+}
+
+// U32 reads an unsigned 32-bit integer.
+func (c *Cursor) U32() uint32 {
+	if b := c.Bytes(4); len(b) == 4 {
+		return le.Uint32(b)
+	}
+	return 0
+}
+
+// U64 reads an unsigned 64-bit integer.
+func (c *Cursor) U64() uint64 {
+	if b := c.Bytes(8); len(b) == 8 {
+		return le.Uint64(b)
+	}
+	return 0
+}
+
+// I32 reads a signed 32-bit integer.
+func (c *Cursor) I32() int32 { return int32(c.U32()) }
+
+// I64 reads a signed 64-bit integer.
+func (c *Cursor) I64() int64 { return int64(c.U64()) }
+
+// F32 reads a float.
+func (c *Cursor) F32() float32 { return math.Float32frombits(c.U32()) }
+
+// F64 reads a double.
+func (c *Cursor) F64() float64 { return math.Float64frombits(c.U64()) }
+
+// Bool32 reads four bytes that must hold 0 or 1.
+func (c *Cursor) Bool32() bool {
+	v := c.U32()
+	if v > 1 {
+		c.Fail(errBool)
+	}
+	return v == 1
+}
+
+// Count reads the length of an array, and fails unless that many items of at
+// least itemSize bytes each can follow. It is safe to allocate by the result.
+func (c *Cursor) Count(itemSize int) int {
+	n := c.I32()
+	if n < 0 || int64(n)*int64(max(itemSize, 1)) > int64(c.Len()) {
+		c.Fail(errCount)
+		return 0
+	}
+	return int(n)
+}
+
+// Array consumes a counted array of fixed-size items and returns their bytes.
+func (c *Cursor) Array(itemSize int) []byte { return c.Bytes(c.Count(itemSize) * itemSize) }
+
+// FString reads a Latin-1 or UTF-16 string and returns it as UTF-8.
+func (c *Cursor) FString() string { return c.rawString().String() }
+
+func (c *Cursor) rawString() rawText {
+	n, width := int(c.I32()), 1
+	if n < 0 {
+		n, width = -n, 2
+	}
+	b := c.Bytes(n * width)
+	if len(b) == 0 {
+		return rawText{}
+	}
+	if b[len(b)-1] != 0 || b[len(b)-width] != 0 {
+		c.Fail(errString)
+		return rawText{}
+	}
+	return rawText{b[:len(b)-width], width == 2}
+}
+
+// FName reads a name index and a number, and returns the name with its suffix.
+func (c *Cursor) FName() string {
+	index, number := c.U32(), c.U32()
+	if c.err != nil || uint64(index) >= uint64(len(c.names)) {
+		c.Fail(errName)
+		return ""
+	}
+	return numbered(c.names[index], number)
+}
+
+func numbered(name string, number uint32) string {
+	if number == 0 {
+		return name
+	}
+	return name + "_" + strconv.FormatUint(uint64(number-1), 10)
+}
+
+// rawText is text as stored, without a NUL: Latin-1, or UTF-16LE if wide.
+type rawText struct {
+	data []byte
+	wide bool
+}
+
+func (t rawText) isASCII() bool {
+	var all byte
+	for _, b := range t.data {
+		all |= b
+	}
+	return !t.wide && all < utf8.RuneSelf
+}
+
+func (t rawText) String() string {
+	if t.isASCII() {
+		return string(t.data)
+	}
+	if t.wide {
+		units := make([]uint16, len(t.data)/2)
+		for i := range units {
+			units[i] = le.Uint16(t.data[2*i:])
+		}
+		return string(utf16.Decode(units))
+	}
+	text := make([]byte, 0, 2*len(t.data))
+	for _, b := range t.data {
+		text = utf8.AppendRune(text, rune(b))
+	}
+	return string(text)
+}

@@ -1,0 +1,48 @@
+package asset
+
+import (
+	"errors"
+	"fmt"
+	"io"
+)
+
+// Every error of this package wraps one of these, or is a *ReadError.
+var (
+	// ErrMalformed means that the bytes were read but break the format.
+	ErrMalformed = errors.New("malformed package")
+	// ErrUnsupported means a sound package in a form that is not implemented.
+	ErrUnsupported = errors.New("unsupported package")
+	// ErrNotPackage means neither a zen nor a legacy header.
+	ErrNotPackage = fmt.Errorf("%w: no known header; the game may encrypt or change its packages", ErrMalformed)
+)
+
+// A ReadError is a failure to get bytes at all, which says nothing of the package.
+type ReadError struct{ Err error }
+
+func (e *ReadError) Error() string { return e.Err.Error() }
+func (e *ReadError) Unwrap() error { return e.Err }
+
+// IsReadError tells a failed read from a malformed or unsupported package.
+func IsReadError(err error) bool {
+	_, ok := errors.AsType[*ReadError](err)
+	return ok
+}
+
+func malformed(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrMalformed, fmt.Sprintf(format, args...))
+}
+
+// readFull fills p from a range that the caller knows to lie inside r.
+func readFull(r io.ReaderAt, p []byte, off int64) error {
+	if len(p) == 0 {
+		return nil
+	}
+	n, err := r.ReadAt(p, off)
+	if n == len(p) {
+		return nil
+	}
+	if err == nil || errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return &ReadError{err}
+}

@@ -1,0 +1,4 @@
+package asset
+
+// Zen holds what only a zen header has.
+type Zen struct{}
