@@ -61,6 +61,15 @@ func (x *Index) Len() int { return len(x.entries) }
 // Files counts the files.
 func (x *Index) Files() int { return len(x.entries) - len(x.dirs) }
 
+func (x *Index) totalSize() (total int64) {
+	for position := range x.entries {
+		if s := x.At(position); !s.IsDir() {
+			total += s.Size()
+		}
+	}
+	return total
+}
+
 // At returns what stands at a position.
 func (x *Index) At(position int) Stored { return Stored{x, uint32(position)} }
 
@@ -125,10 +134,13 @@ func (s Stored) Number() int { return int(s.entry().ref) }
 // Size is a file's length.
 func (s Stored) Size() int64 { return s.Source().Size(s.Number()) }
 
-// ModTime is the time of the source.
+// ModTime is the time of the source, unless that dates its files.
 func (s Stored) ModTime() time.Time {
 	if len(s.index.layers) == 0 {
 		return time.Unix(0, 0)
+	}
+	if dater, ok := s.Source().(Dater); ok && !s.IsDir() {
+		return dater.FileTime(s.Number())
 	}
 	return s.Source().ModTime()
 }

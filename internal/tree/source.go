@@ -51,6 +51,11 @@ type Labeller interface {
 	Label(file int) string
 }
 
+// A Dater is a Source whose files have times of their own.
+type Dater interface {
+	FileTime(file int) time.Time
+}
+
 // A Streamer is a Source with a better way to read a file once, whole.
 type Streamer interface {
 	// Stream writes the file to w in bounded memory, past any cache, and checks

@@ -18,6 +18,8 @@ type Tree struct {
 	generated generatedFiles
 	folders   memberCache
 	scout     scout
+	// StoredBytes adds up the sizes of the merged tree's stored files.
+	StoredBytes func() int64
 }
 
 // An Entry is a name in a directory.
@@ -43,6 +45,7 @@ func New(merged *Index, views []View, status func() []byte) *Tree {
 	}
 	t := &Tree{merged: merged, views: views, meta: newMeta(merged.layers, status)}
 	t.generated.init()
+	t.StoredBytes = sync.OnceValue(merged.totalSize)
 	for layer := range merged.layers {
 		t.alone = append(t.alone, sync.OnceValues(func() (*Index, error) {
 			index, err := alone(merged.layers, layer)
@@ -195,7 +198,7 @@ func (t *Tree) Stat(n Node) (Attr, error) {
 	if err != nil {
 		return Attr{}, err
 	}
-	return Attr{Size: content.Data.Size(), ModTime: content.ModTime}, nil
+	return content.Attr(), nil
 }
 
 // KnownStat is Stat where that takes no work.

@@ -43,6 +43,9 @@ type Content struct {
 	Problem error
 }
 
+// Attr returns the content's attributes.
+func (c *Content) Attr() Attr { return Attr{Size: c.Data.Size(), ModTime: c.ModTime} }
+
 // considers returns the place of the file's ending among the view's, or -1.
 func (v *View) considers(s Stored) int {
 	if !s.IsDir() {
