@@ -1,0 +1,131 @@
+package diskfile
+
+import (
+	"container/list"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"syscall"
+)
+
+// A pool takes a quarter of the process's descriptors, within these bounds.
+const (
+	minDescriptors = 2
+	maxDescriptors = 512
+)
+
+// A Pool shares a budget of descriptors among its files, closing those that
+// were used least recently.
+type Pool struct {
+	mu     sync.Mutex
+	idle   sync.Cond // a file has lost its last reader
+	budget int
+	open   list.List // of *File, most recently used first
+}
+
+// NewPool returns a pool that stays well within the process's descriptor limit.
+func NewPool() *Pool {
+	p := &Pool{budget: int(min(max(descriptorLimit()/4, minDescriptors), maxDescriptors))}
+	p.idle.L = &p.mu
+	return p
+}
+
+// Open records the present version of a file. It takes no descriptor until the
+// first read.
+func (p *Pool) Open(path string) (*File, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, describe(path, err)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, describe(path, ErrNotRegular)
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, describe(path, err)
+	}
+	return &File{pool: p, name: path, path: absolute, state: stateOf(info)}, nil
+}
+
+// describe puts the file's name first, in place of the system call's.
+func describe(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// acquire returns f's descriptor, which stays open until release. A reader
+// holds one at a time, so waiting for another reader cannot deadlock.
+func (p *Pool) acquire(f *File) (*os.File, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for f.handle == nil && !f.closed {
+		if p.open.Len() >= p.budget {
+			if !p.closeIdle() {
+				p.idle.Wait()
+			}
+			continue
+		}
+		err := p.openHandle(f)
+		if errors.Is(err, syscall.EMFILE) && p.open.Len() > 0 {
+			p.budget = p.open.Len() // the rest of the process has taken the others
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if f.closed {
+		return nil, describe(f.name, fs.ErrClosed)
+	}
+	f.readers++
+	p.open.MoveToFront(f.place)
+	return f.handle, nil
+}
+
+func (p *Pool) release(f *File) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if f.readers--; f.readers > 0 {
+		return
+	}
+	if f.closed {
+		p.closeHandle(f)
+	}
+	p.idle.Broadcast()
+}
+
+func (p *Pool) openHandle(f *File) error {
+	handle, err := os.OpenFile(f.path, openFlags, 0)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return f.changedError()
+	}
+	if err != nil {
+		return describe(f.name, err)
+	}
+	if now, err := stateOfHandle(handle); err != nil || !f.state.sameAs(now, f.path) {
+		handle.Close()
+		return f.changedError()
+	}
+	f.handle, f.place = handle, p.open.PushFront(f)
+	return nil
+}
+
+// closeIdle closes the oldest descriptor that has no reader, if there is one.
+func (p *Pool) closeIdle() bool {
+	for e := p.open.Back(); e != nil; e = e.Prev() {
+		if f := e.Value.(*File); f.readers == 0 {
+			p.closeHandle(f)
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Pool) closeHandle(f *File) {
+	f.handle.Close() // nothing was written, so nothing can be lost
+	p.open.Remove(f.place)
+	f.handle, f.place = nil, nil
+}
