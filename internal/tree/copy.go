@@ -32,7 +32,7 @@ func (t *Tree) Copy(n Node, w io.Writer) (copied Copied, err error) {
 	if err != nil {
 		return Copied{}, err
 	}
-	return Copied{Problem: content.Problem}, copyAll(w, content.Data, content.Data.Size())
+	return Copied{Problem: content.Problem}, copyAll(w, content.Data)
 }
 
 // Stream is Streamer.Stream for any source.
@@ -40,7 +40,7 @@ func Stream(source Source, file int, w io.Writer) (checked bool, err error) {
 	if streamer, ok := source.(Streamer); ok {
 		return streamer.Stream(file, w)
 	}
-	return false, copyAll(w, sourceFile{source, file}, source.Size(file))
+	return false, copyAll(w, Reader(source, file))
 }
 
 // DiskOrder is Streamer.DiskOrder for any source.
@@ -49,6 +49,11 @@ func DiskOrder(source Source, file int) uint64 {
 		return streamer.DiskOrder(file)
 	}
 	return uint64(file)
+}
+
+// Reader returns a reader of one whole file of a source.
+func Reader(source Source, file int) *io.SectionReader {
+	return io.NewSectionReader(sourceFile{source, file}, 0, source.Size(file))
 }
 
 type sourceFile struct {
@@ -60,7 +65,8 @@ func (f sourceFile) ReadAt(p []byte, off int64) (int, error) {
 	return f.source.ReadAt(f.number, p, off)
 }
 
-func copyAll(w io.Writer, r io.ReaderAt, size int64) error {
+func copyAll(w io.Writer, r *io.SectionReader) error {
+	size := r.Size()
 	buffer := copyBuffers.Get().(*[256 << 10]byte)
 	defer copyBuffers.Put(buffer)
 	for off := int64(0); off < size; {

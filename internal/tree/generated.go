@@ -130,15 +130,14 @@ func (g *generatedFiles) evict() {
 	}
 }
 
-// Sizes returns the sizes of the generated files so far. sound is false once
-// any of them has proved wrong.
-func (t *Tree) Sizes() (sizes map[Node]Size, sound bool) {
+// Sizes returns the sizes of the generated files so far.
+func (t *Tree) Sizes() map[Node]Size {
 	t.generated.mu.Lock()
 	defer t.generated.mu.Unlock()
-	return maps.Clone(t.generated.sizes), !t.generated.stale
+	return maps.Clone(t.generated.sizes)
 }
 
-// SizesKnown counts what Sizes would return, and tells whether it is sound.
+// SizesKnown counts the Sizes. sound is false once any has proved wrong.
 func (t *Tree) SizesKnown() (count int, sound bool) {
 	t.generated.mu.Lock()
 	defer t.generated.mu.Unlock()

@@ -151,7 +151,7 @@ func (s Stored) ReadAt(p []byte, off int64) (int, error) {
 }
 
 // Reader returns a reader of the whole file.
-func (s Stored) Reader() *io.SectionReader { return io.NewSectionReader(s, 0, s.Size()) }
+func (s Stored) Reader() *io.SectionReader { return Reader(s.Source(), s.Number()) }
 
 // Digest returns the hash that the source stores for a file.
 func (s Stored) Digest() (Digest, bool) { return digestOf(s.Source(), s.Number()) }
@@ -164,6 +164,9 @@ func (s Stored) Children() iter.Seq[Stored] {
 		}
 	}
 }
+
+// ChildCount counts what a directory holds.
+func (s Stored) ChildCount() int { return int(s.directory().count) }
 
 // Child finds a name in a directory, ignoring case.
 func (s Stored) Child(name string) (Stored, bool) {
