@@ -1,0 +1,46 @@
+package block
+
+import "io"
+
+// batchSize is how much of a file is decoded between two writes.
+const batchSize = 1 << 20
+
+// Stream writes a whole file to w and leaves nothing in the cache. While w takes
+// one batch of a large file, the next is being decoded.
+func (r *Reader) Stream(x Extent, w io.Writer) error {
+	if x.Size == 0 {
+		return nil
+	}
+	step := max(batchSize/x.BlockSize, 1) * x.BlockSize
+	current := r.decodeBatch(x, 0, step)
+	for off := step; current.err == nil && off < x.Size; off += step {
+		next := make(chan batch, 1)
+		go func() { next <- r.decodeBatch(x, off, step) }()
+		err := current.writeTo(w)
+		if current = <-next; err != nil {
+			current.err = err
+		}
+	}
+	return current.writeTo(w)
+}
+
+type batch struct {
+	content *buffer
+	err     error
+}
+
+func (r *Reader) decodeBatch(x Extent, off, size int64) batch {
+	content := newBuffer(int(min(size, x.Size-off)))
+	_, err := r.ReadOnce(x, content.data, off)
+	return batch{content, err}
+}
+
+// writeTo uses the batch up.
+func (b batch) writeTo(w io.Writer) error {
+	defer b.content.free()
+	if b.err != nil {
+		return b.err
+	}
+	_, err := w.Write(b.content.data)
+	return err
+}

@@ -1,0 +1,99 @@
+package iostore
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/uefs/uefs/container/internal/block"
+	"github.com/uefs/uefs/container/internal/fault"
+	"github.com/uefs/uefs/internal/diskfile"
+)
+
+// A partition is one data file, or the reason why there is none.
+type partition struct {
+	file   *diskfile.File
+	err    error
+	needed int64 // where its last block ends
+}
+
+// locate splits an offset of the block table.
+func (a *Archive) locate(offset int64) (part, within int64) {
+	size := a.header.partitionSize
+	if size == 0 || offset < size {
+		return 0, offset
+	}
+	return offset / size, offset % size
+}
+
+// openPartitions stamps the data files that blocks refer to, reading none. The
+// header's count is not relied on, as mod tools leave it at 0 or 1.
+func (a *Archive) openPartitions(pool *diskfile.Pool) {
+	for number := range a.header.blocks {
+		e := a.blockEntry(number)
+		a.summary.StoredSize += int64(e.stored)
+		part, within := a.locate(e.offset)
+		if part >= fault.MaxPartitions {
+			continue
+		}
+		for int64(len(a.partitions)) <= part {
+			a.partitions = append(a.partitions, partition{})
+		}
+		a.partitions[part].needed = max(a.partitions[part].needed, within+int64(e.stored))
+	}
+	a.summary.Partitions = max(len(a.partitions), int(a.header.partitions))
+
+	stem := strings.TrimSuffix(a.toc.Name(), filepath.Ext(a.toc.Name()))
+	for i := range a.partitions {
+		name := stem
+		if i > 0 {
+			name = fmt.Sprintf("%s_s%d", stem, i)
+		}
+		a.partitions[i].file, a.partitions[i].err = a.openData(pool, name)
+	}
+}
+
+func (a *Archive) openData(pool *diskfile.Pool, stem string) (*diskfile.File, error) {
+	for _, extension := range []string{".ucas", ".UCAS"} {
+		if file, err := pool.Open(stem + extension); !errors.Is(err, fs.ErrNotExist) {
+			return file, err
+		}
+	}
+	remedy := "put it beside the .utoc, or verify the game's files"
+	if a.header.flags&flagOnDemand != 0 {
+		remedy = "the game downloads this container on demand"
+	}
+	return nil, fault.In(stem+".ucas", fault.New(fault.ErrDamaged, "this data file is missing; %s", remedy))
+}
+
+// Files implements format.Archive.
+func (a *Archive) Files() []*diskfile.File {
+	files := []*diskfile.File{a.toc}
+	for _, p := range a.partitions {
+		if p.file != nil {
+			files = append(files, p.file)
+		}
+	}
+	return files
+}
+
+// Warnings implements format.Archive. It names the first data file that is
+// missing or short, as a download that stopped early can lack dozens.
+func (a *Archive) Warnings() []error {
+	var problems []error
+	for _, p := range a.partitions {
+		err := p.err
+		if err == nil {
+			err = block.CheckRange(p.file, 0, p.needed)
+		}
+		if err != nil && p.needed > 0 {
+			problems = append(problems, err)
+		}
+	}
+	if len(problems) > 1 {
+		return []error{fmt.Errorf("%w (%d of its container's data files are incomplete)", problems[0], len(problems))}
+	}
+	return problems
+}
