@@ -35,15 +35,25 @@ func (k *Keys) Add(text string) error {
 // AddFile adds every key in a text or JSON file, of which there must be one.
 // The file may be a pipe.
 func (k *Keys) AddFile(path string) error {
+	data, err := ReadKeyFile(path)
+	if err != nil {
+		return err
+	}
+	return k.AddText(path, data)
+}
+
+// ReadKeyFile reads no more of a file than AddText needs.
+func ReadKeyFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, keyfile.MaxFileSize+1))
-	if err != nil {
-		return err
-	}
+	return io.ReadAll(io.LimitReader(file, keyfile.MaxFileSize+1))
+}
+
+// AddText is AddFile for a file that has been read.
+func (k *Keys) AddText(path string, data []byte) error {
 	keys, err := keyfile.Scan(data)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

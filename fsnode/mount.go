@@ -24,7 +24,10 @@ const (
 )
 
 // A Server is a mounted tree.
-type Server struct{ done chan struct{} }
+type Server struct {
+	dir, device string
+	done        chan struct{}
+}
 
 // Mount shows a tree at dir, an absolute path with no symbolic link, and
 // returns once the mount answers. It is served until Unmount.
@@ -51,7 +54,7 @@ func Mount(t *tree.Tree, dir string, o Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: cannot mount: %s; %s", dir, strings.TrimSpace(err.Error()), mountRemedy(dir, o))
 	}
-	s := &Server{done: make(chan struct{})}
+	s := &Server{dir: dir, device: deviceAt(dir), done: make(chan struct{})}
 	go func() {
 		server.Serve()
 		close(s.done)
@@ -66,6 +69,15 @@ func Mount(t *tree.Tree, dir string, o Options) (*Server, error) {
 
 // Done is closed once the tree is unmounted and its last open file is closed.
 func (s *Server) Done() <-chan struct{} { return s.done }
+
+// Unmount removes the server's own mount. If that was detached earlier, the
+// folder may show another by now, which is left alone.
+func (s *Server) Unmount() (busy bool, err error) {
+	if !isOurMount(s.dir) || deviceAt(s.dir) != s.device {
+		return false, nil
+	}
+	return Unmount(s.dir)
+}
 
 // Inspect tells whether dir, an absolute path with no symbolic link, is a uefs
 // mount.

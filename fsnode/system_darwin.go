@@ -48,4 +48,7 @@ func isOurMount(dir string) bool {
 	return false
 }
 
+// deviceAt need not tell mounts apart, as macOS never leaves one detached.
+func deviceAt(string) string { return "" }
+
 func widenReadAhead(string) {}

@@ -97,6 +97,8 @@ var unescapeMountField = strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, 
 
 func isOurMount(dir string) bool { return topMount(dir).fsType == "fuse."+typeName }
 
+func deviceAt(dir string) string { return topMount(dir).device }
+
 // widenReadAhead lets the kernel ask for whole requests, which speeds up
 // sequential reads. Only root may, and the mount works without it.
 func widenReadAhead(dir string) {

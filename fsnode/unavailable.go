@@ -23,6 +23,9 @@ func Mount(*tree.Tree, string, Options) (*Server, error) { return nil, Available
 // Done is closed once the tree is unmounted.
 func (*Server) Done() <-chan struct{} { return nil }
 
+// Unmount removes the server's own mount.
+func (*Server) Unmount() (busy bool, err error) { return false, Available() }
+
 // Inspect tells whether dir is a uefs mount.
 func Inspect(string) State { return Unmounted }
 

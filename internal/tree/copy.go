@@ -4,35 +4,75 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 )
 
 var copyBuffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
 
-// A Copied says how far a copy can be trusted.
-type Copied struct {
-	// Checked is set when the bytes matched a stored hash.
-	Checked bool
-	// Problem is the content's: see Content.
-	Problem error
-}
-
-// Copy writes a whole file to w, checking its stored hash if it has one. A
-// mismatch shows only at the end, as an error.
-func (t *Tree) Copy(n Node, w io.Writer) (copied Copied, err error) {
+// Copy writes a whole file to w. It checks the file's stored hash, or those of
+// the files that it is generated from; a stored file's mismatch shows only at
+// the end, as err. problem is the content's: see Content.
+func (t *Tree) Copy(n Node, w io.Writer) (problem, err error) {
 	defer Recover(&err)
-	if !n.IsGenerated() && !t.IsVolatile(n) {
-		s, err := t.Stored(n)
-		if err != nil {
-			return Copied{}, err
-		}
-		copied.Checked, err = Stream(s.Source(), s.Number(), w)
-		return copied, err
+	s, err := t.Stored(n)
+	switch {
+	case err != nil:
+		return nil, err
+	case n.IsGenerated():
+		err = t.checkInputs(s, &t.views[n.view()])
+	case !t.IsVolatile(n):
+		return nil, t.stream(s, w)
+	}
+	if err != nil {
+		return nil, err
 	}
 	content, err := t.Open(n)
 	if err != nil {
-		return Copied{}, err
+		return nil, err
 	}
-	return Copied{Problem: content.Problem}, copyAll(w, content.Data)
+	return content.Problem, copyAll(w, content.Data)
+}
+
+// soundFiles has a bit for each file of each layer, set once it has been
+// streamed without fault.
+type soundFiles [][]atomic.Uint32
+
+func newSoundFiles(layers []Layer) soundFiles {
+	sound := make(soundFiles, len(layers))
+	for i, layer := range layers {
+		sound[i] = make([]atomic.Uint32, layer.Source.Len()/32+1)
+	}
+	return sound
+}
+
+func (f soundFiles) bit(s Stored) (word *atomic.Uint32, mask uint32) {
+	return &f[s.Layer()][s.Number()/32], 1 << (s.Number() % 32)
+}
+
+func (t *Tree) stream(s Stored, w io.Writer) error {
+	_, err := Stream(s.Source(), s.Number(), w)
+	if word, mask := t.sound.bit(s); err == nil {
+		word.Or(mask)
+	}
+	return err
+}
+
+func (t *Tree) checkInputs(origin Stored, view *View) error {
+	inputs := []Stored{origin}
+	if view.Companion != nil {
+		if companion, found := view.Companion(origin); found {
+			inputs = append(inputs, companion)
+		}
+	}
+	for _, s := range inputs {
+		_, hashed := s.Source().(Streamer)
+		if word, mask := t.sound.bit(s); hashed && word.Load()&mask == 0 {
+			if err := t.stream(s, io.Discard); err != nil {
+				return fmt.Errorf("made from %s: %w", s.Name(), err)
+			}
+		}
+	}
+	return nil
 }
 
 // Stream is Streamer.Stream for any source.

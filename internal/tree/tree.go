@@ -18,6 +18,7 @@ type Tree struct {
 	generated generatedFiles
 	folders   memberCache
 	scout     scout
+	sound     soundFiles
 	// StoredBytes adds up the sizes of the merged tree's stored files.
 	StoredBytes func() int64
 }
@@ -43,7 +44,7 @@ func New(merged *Index, views []View, status func() []byte) *Tree {
 	if len(views) > maxViews {
 		panic("tree: more views than a Node has bits for")
 	}
-	t := &Tree{merged: merged, views: views, meta: newMeta(merged.layers, status)}
+	t := &Tree{merged: merged, views: views, meta: newMeta(merged.layers, status), sound: newSoundFiles(merged.layers)}
 	t.generated.init()
 	t.StoredBytes = sync.OnceValue(merged.totalSize)
 	for layer := range merged.layers {
@@ -63,6 +64,12 @@ func (t *Tree) Close() { t.scout.stop() }
 
 // Merged returns the stored files of the merged tree.
 func (t *Tree) Merged() *Index { return t.merged }
+
+// Layers returns what the tree was merged from, in ascending precedence.
+func (t *Tree) Layers() []Layer { return t.merged.layers }
+
+// Alone returns one layer's stored files, those with no path included.
+func (t *Tree) Alone(layer int) (*Index, error) { return t.alone[layer]() }
 
 // Stored returns the entry that a node is, or is generated from. It fails only
 // in a container's own tree, which is listed on first use.

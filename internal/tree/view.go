@@ -21,6 +21,8 @@ type View struct {
 	// Applies settles whether a file qualifies, and should remember the answer.
 	// An error means that the file could not be read to find out.
 	Applies func(Stored) (bool, error)
+	// Companion, if set, finds a second stored file that the content comes from.
+	Companion func(Stored) (Stored, bool)
 	// Open makes the file. A view of folders sets Members instead.
 	Open func(Stored) (Content, error)
 	// Members lists the folder's files, under names that differ without case.

@@ -1,0 +1,155 @@
+package extract
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/uefs/uefs/internal/tree"
+)
+
+// partialPrefix starts the name of a file while it is being written.
+const partialPrefix = ".uefs-partial-"
+
+// A destination is the folder written to. All access goes through os.Root,
+// which refuses any path or link that leads outside.
+type destination struct {
+	path string
+	root *os.Root
+	// made holds the folders that this run created, in which nothing can be current.
+	made sync.Map
+}
+
+func openDestination(dest string) (*destination, error) {
+	err := os.MkdirAll(dest, 0o777)
+	var root *os.Root
+	if err == nil {
+		root, err = os.OpenRoot(dest)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; name a folder that you can write to", dest, bareCause(err))
+	}
+	return &destination{path: dest, root: root}, nil
+}
+
+func (d *destination) close() { _ = d.root.Close() }
+
+func (d *destination) open(dir string) (*folder, error) {
+	dir = path.Clean(dir)
+	root, err := d.root.OpenRoot(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = d.root.MkdirAll(dir, 0o777); err == nil {
+			d.made.Store(dir, true)
+			root, err = d.root.OpenRoot(dir)
+		}
+	}
+	f := &folder{root: root, path: filepath.Join(d.path, dir)}
+	if err != nil {
+		return nil, f.cannotWrite("", err)
+	}
+	_, f.isNew = d.made.Load(dir)
+	return f, nil
+}
+
+// A worker keeps its last folder open, as the next file is likely to go there.
+type worker struct {
+	dir    string
+	folder *folder
+}
+
+func (w *worker) enter(d *destination, dir string) (f *folder, err error) {
+	if w.folder == nil || w.dir != dir {
+		w.close()
+		w.dir = dir
+		w.folder, err = d.open(dir)
+	}
+	return w.folder, err
+}
+
+func (w *worker) close() {
+	if w.folder != nil {
+		_ = w.folder.root.Close()
+	}
+}
+
+type folder struct {
+	root  *os.Root
+	path  string
+	isNew bool
+}
+
+func (f *folder) looksCurrent(name string, want tree.Attr) bool {
+	if f.isNew {
+		return false
+	}
+	have, err := f.root.Lstat(name)
+	return err == nil && have.Mode().IsRegular() && have.Size() == want.Size && sameTime(have.ModTime(), want.ModTime)
+}
+
+// sameTime allows for the rounding of NTFS, exFAT, HFS+ and FAT.
+func sameTime(stored, wanted time.Time) bool {
+	for _, tick := range []time.Duration{1, 100, 10 * time.Millisecond, time.Second, 2 * time.Second} {
+		if stored.UnixNano()%int64(tick) == 0 && stored.Sub(wanted).Abs() < tick {
+			return true
+		}
+	}
+	return false
+}
+
+// write gives a file its name only once fill has succeeded.
+func (f *folder) write(name string, modTime time.Time, fill func(io.Writer) error) (err error) {
+	partial := partialPrefix + strconv.FormatUint(rand.Uint64(), 36)
+	file, err := f.root.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return f.cannotWrite(name, err)
+	}
+	defer func() {
+		if err != nil {
+			_ = f.root.Remove(partial)
+		}
+	}()
+	if err := fill(file); err != nil {
+		_ = file.Close()
+		return err
+	}
+	if err := file.Close(); err != nil {
+		return f.cannotWrite(name, err)
+	}
+	_ = f.root.Chtimes(partial, modTime, modTime) // some shares refuse; the file is then written again next time
+	if err := f.root.Rename(partial, name); err != nil {
+		return f.cannotWrite(name, err)
+	}
+	return nil
+}
+
+func (f *folder) cannotWrite(name string, err error) error {
+	return fmt.Errorf("cannot write %s: %w; remove what is in the way, or choose another folder", filepath.Join(f.path, name), bareCause(err))
+}
+
+// isFull spots the errors that every later file would meet too.
+func isFull(err error) bool {
+	const windowsHandleDiskFull, windowsDiskFull = 39, 112
+	errno, _ := errors.AsType[syscall.Errno](err)
+	if runtime.GOOS == "windows" {
+		return errno == windowsHandleDiskFull || errno == windowsDiskFull
+	}
+	return errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EROFS
+}
+
+// bareCause drops the operation and the temporary name that the os package adds.
+func bareCause(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
+}

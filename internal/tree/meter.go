@@ -1,0 +1,40 @@
+package tree
+
+import (
+	"context"
+	"io"
+)
+
+// A Meter follows the progress of an operation over many files. Advance is
+// called from many goroutines.
+type Meter interface {
+	Start(total int64)
+	Advance(bytes int64)
+}
+
+// A MeteredWriter passes on one file's bytes until its context ends, and moves
+// a meter by exactly the file's Share, however long the file turns out to be.
+type MeteredWriter struct {
+	Context context.Context
+	To      io.Writer
+	Meter   Meter
+	Share   int64
+	Written int64
+}
+
+func (w *MeteredWriter) Write(p []byte) (int, error) {
+	if err := w.Context.Err(); err != nil {
+		return 0, err
+	}
+	n, err := w.To.Write(p)
+	step := min(int64(n), w.Share)
+	w.Share, w.Written = w.Share-step, w.Written+int64(n)
+	w.Meter.Advance(step)
+	return n, err
+}
+
+// Finish accounts for what is left of the share.
+func (w *MeteredWriter) Finish() {
+	w.Meter.Advance(w.Share)
+	w.Share = 0
+}
