@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/uefs/uefs/internal/fixture"
+	"github.com/uefs/uefs/oodle/internal/lz"
 )
 
 // vector is a valid stream from the shared fixtures.
@@ -47,12 +48,21 @@ func TestVectors(t *testing.T) {
 	if len(vectors) < 197 {
 		t.Fatalf("only %d vectors", len(vectors))
 	}
+	w := newTwins(t, 19<<20)
 	for _, v := range vectors {
-		dst := make([]byte, v.size)
-		if err := Decompress(dst, v.stream); err != nil {
-			t.Errorf("%s: %v", v.name, err)
-		} else if !v.matches(dst) {
-			t.Errorf("%s: wrong bytes", v.name)
+		t.Run(v.name, func(t *testing.T) {
+			if got, err := w.decode(t, v.stream, v.size); err != nil || !v.matches(got) {
+				t.Errorf("wrong bytes, or an error: %v", err)
+			}
+		})
+	}
+}
+
+func TestNoAllocation(t *testing.T) {
+	decoder, dst := new(lz.Decoder), make([]byte, 64<<10)
+	for _, v := range smallVectors(t, len(dst), len(dst)) {
+		if n := testing.AllocsPerRun(1, func() { _ = decompress(decoder, dst[:v.size], v.stream) }); n > 0 {
+			t.Errorf("%s: %v allocations", v.name, n)
 		}
 	}
 }
