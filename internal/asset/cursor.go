@@ -5,8 +5,6 @@ import (
 	"errors"
 	"math"
 	"strconv"
-	"unicode/utf16"
-	"unicode/utf8"
 )
 
 var le = binary.LittleEndian
@@ -153,20 +151,20 @@ func (c *Cursor) Array(itemSize int) []byte { return c.Bytes(c.Count(itemSize) *
 // FString reads a Latin-1 or UTF-16 string and returns it as UTF-8.
 func (c *Cursor) FString() string { return c.rawString().String() }
 
-func (c *Cursor) rawString() rawText {
+func (c *Cursor) rawString() RawText {
 	n, width := int(c.I32()), 1
 	if n < 0 {
 		n, width = -n, 2
 	}
 	b := c.Bytes(n * width)
 	if len(b) == 0 {
-		return rawText{}
+		return RawText{}
 	}
 	if b[len(b)-1] != 0 || b[len(b)-width] != 0 {
 		c.Fail(errString)
-		return rawText{}
+		return RawText{}
 	}
-	return rawText{b[:len(b)-width], width == 2}
+	return RawText{b[:len(b)-width], width == 2}
 }
 
 // FName reads a name index and a number, and returns the name with its suffix.
@@ -184,36 +182,4 @@ func numbered(name string, number uint32) string {
 		return name
 	}
 	return name + "_" + strconv.FormatUint(uint64(number-1), 10)
-}
-
-// rawText is text as stored, without a NUL: Latin-1, or UTF-16LE if wide.
-type rawText struct {
-	data []byte
-	wide bool
-}
-
-func (t rawText) isASCII() bool {
-	var all byte
-	for _, b := range t.data {
-		all |= b
-	}
-	return !t.wide && all < utf8.RuneSelf
-}
-
-func (t rawText) String() string {
-	if t.isASCII() {
-		return string(t.data)
-	}
-	if t.wide {
-		units := make([]uint16, len(t.data)/2)
-		for i := range units {
-			units[i] = le.Uint16(t.data[2*i:])
-		}
-		return string(utf16.Decode(units))
-	}
-	text := make([]byte, 0, 2*len(t.data))
-	for _, b := range t.data {
-		text = utf8.AppendRune(text, rune(b))
-	}
-	return string(text)
 }

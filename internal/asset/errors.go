@@ -12,6 +12,8 @@ var (
 	ErrMalformed = errors.New("malformed package")
 	// ErrUnsupported means a sound package in a form that is not implemented.
 	ErrUnsupported = errors.New("unsupported package")
+	// ErrAbsent means that no source holds a package.
+	ErrAbsent = errors.New("its package is in none of the sources")
 	// ErrNotPackage means neither a zen nor a legacy header.
 	ErrNotPackage = fmt.Errorf("%w: no known header; the game may encrypt or change its packages", ErrMalformed)
 )
@@ -30,6 +32,10 @@ func IsReadError(err error) bool {
 
 func malformed(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrMalformed, fmt.Sprintf(format, args...))
+}
+
+func unsupported(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrUnsupported, fmt.Sprintf(format, args...))
 }
 
 // readFull fills p from a range that the caller knows to lie inside r.

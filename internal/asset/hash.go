@@ -34,6 +34,15 @@ func (k pathKey) hash() uint64 { return city.Hash64(k) }
 
 func (k pathKey) id(kind ObjectID) ObjectID { return ObjectID(k.hash())&^idKind | kind }
 
+// addPath appends the names of an object and its outers, from the one at a
+// depth downwards.
+func (k pathKey) addPath(o *Object, fromDepth int) pathKey {
+	if o.Depth() <= fromDepth {
+		return k.add(o.Name)
+	}
+	return k.addPath(o.Outer, fromDepth).child(o.Name)
+}
+
 // PackageID returns the hash of a package name such as "/Game/X", which is the
 // first eight bytes of its chunk id.
 func PackageID(name string) uint64 {

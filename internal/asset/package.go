@@ -3,6 +3,8 @@ package asset
 import (
 	"io"
 	"slices"
+	"strings"
+	"time"
 )
 
 // Package flags.
@@ -29,8 +31,11 @@ const (
 	MaxObjects = 1 << 20
 	// MaxOuterDepth bounds the chain of objects around an object, and so ends cycles.
 	MaxOuterDepth = 64
-	// MaxNameLength bounds a name, in characters. The engine's own limit is 1,024.
+	// MaxNameLength bounds a name, and the names of an object and its outers
+	// together, in bytes. The engine's own limit is 1,024 characters a name.
 	MaxNameLength = 4096
+	// maxWeight bounds the memory of a parsed header.
+	maxWeight = 2 * MaxHeaderSize
 )
 
 // A Layout is a family of header formats.
@@ -57,9 +62,11 @@ type Package struct {
 	// ones that the header allows, newest first.
 	Version      Version
 	Alternatives []Version
-	// Releases are those that could have written the header, newest first. They
+	// Releases are those that could have written the header: first the Likeliest,
+	// which the game's other files point to, and each group newest first. They
 	// are finer than versions: 4.21 to 4.23 share one number.
-	Releases []Release
+	Releases  []Release
+	Likeliest int
 	// Stamp holds the version numbers of a header that has them, else nil.
 	Stamp   *Stamp
 	Names   []string
@@ -70,8 +77,11 @@ type Package struct {
 	// Zen is nil for a legacy package.
 	Zen *Zen
 
-	data       io.ReaderAt // what Export.Offset counts in
+	data       *io.SectionReader // what Export.Offset counts in
 	headerSize int
+	weight     int       // roughly, the bytes held
+	modTime    time.Time // of File and of whatever settled the release
+	byHash     [hashSchemes]exportIndex
 }
 
 // A Stamp is the version numbers of a versioned header.
@@ -119,13 +129,16 @@ func (p *Package) InRange(index int32) bool {
 	return int(index) <= len(p.Exports) && -int(index) <= len(p.Imports)
 }
 
+// FindExport returns the export of a name that has no outer, ignoring case.
+func (p *Package) FindExport(name string) (int, bool) {
+	i := slices.IndexFunc(p.Exports, func(e Export) bool { return e.Outer == 0 && strings.EqualFold(e.Name, name) })
+	return i, i >= 0
+}
+
 // CheckData returns an error if export i's bytes are not all present, as when
 // a .uexp is missing or cut short. The header is usable all the same.
 func (p *Package) CheckData(i int) error {
-	size := p.File.Main.Size()
-	if p.Layout == Legacy && p.File.Exports != nil {
-		size = int64(p.headerSize) + p.File.Exports.Size()
-	}
+	size := p.data.Size()
 	switch e := &p.Exports[i]; {
 	case e.Size <= size-e.Offset:
 		return nil
@@ -160,7 +173,7 @@ func (p *Package) setReleases(possible []Release, hint Release) {
 	if i := slices.Index(possible, hint); i >= 0 {
 		possible = possible[i : i+1 : i+1]
 	}
-	p.Releases, p.Alternatives = possible, nil
+	p.Releases, p.Likeliest, p.Alternatives = possible, len(possible), nil
 	for i, r := range possible {
 		v := r.Version()
 		if p.Stamp != nil {
@@ -174,11 +187,16 @@ func (p *Package) setReleases(possible []Release, hint Release) {
 	}
 }
 
-// prefer makes one of the possible releases the likeliest reading.
-func (p *Package) prefer(r Release) {
-	if i := slices.Index(p.Releases, r); i > 0 {
-		p.setReleases(slices.Concat([]Release{r}, p.Releases[:i], p.Releases[i+1:]), 0)
+// prefer puts first the possible releases that other files point to. The rest
+// stay possible, since a mod's files need not agree with its game's.
+func (p *Package) prefer(likely []Release) {
+	first := common(p.Releases, likely)
+	if len(first) == 0 {
+		return
 	}
+	rest := slices.DeleteFunc(slices.Clone(p.Releases), func(r Release) bool { return slices.Contains(first, r) })
+	p.setReleases(append(first, rest...), 0)
+	p.Likeliest = len(first)
 }
 
 func (s *Stamp) number() int32 { return max(s.UE4, s.UE5) }

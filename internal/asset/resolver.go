@@ -9,6 +9,8 @@ import (
 type File struct {
 	// Key identifies this copy for the life of the Resolver, for use in caches.
 	Key uint64
+	// Origin is equal for the files of one container, or 0 if that is unknown.
+	Origin int
 	// Path is the place in the tree, such as "MK12/Content/X.uasset".
 	Path string
 	// Main is the zen chunk, the legacy header or the .locres. Read it only

@@ -74,6 +74,11 @@ func releaseRange(oldest, newest Release) []Release {
 	return releases[slices.Index(releases, newest):end:end]
 }
 
+// common returns the releases of a that b has too, in a new slice.
+func common(a, b []Release) []Release {
+	return slices.DeleteFunc(slices.Clone(a), func(r Release) bool { return !slices.Contains(b, r) })
+}
+
 // releasesOf returns the releases that write a version number. For a snapshot
 // between two releases, that is those of the next lower number.
 func releasesOf(number int32) []Release {

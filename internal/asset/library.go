@@ -1,0 +1,194 @@
+package asset
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/uefs/uefs/internal/asset/recent"
+)
+
+const (
+	// cacheSize bounds the parsed headers that a Library keeps, in bytes.
+	cacheSize = 32 << 20
+	// maxStoresSize bounds all container headers together.
+	maxStoresSize = 256 << 20
+)
+
+// Types is what mappings know of a game's native types.
+type Types interface {
+	// Ancestry returns a class and its superclasses, or nil for an unknown one.
+	Ancestry(class string) []string
+	// TypeNames returns the name of every struct and class.
+	TypeNames() []string
+}
+
+// Options are the settings of a Library. All may be zero.
+type Options struct {
+	// Engine chooses among the releases that a header allows.
+	Engine Release
+	Types  Types
+	// Warn is told, once each, of the inputs that had to be done without.
+	Warn func(error)
+}
+
+// A Library is what the conversions of one game share: its native objects, its
+// container headers and the packages lately parsed. It reads each on first
+// need, and is safe for concurrent use.
+type Library struct {
+	resolver Resolver
+	options  Options
+	packages *recent.Cache[*Package]
+	warned   *recent.Cache[struct{}]
+	scripts  func() *scriptTable
+	stores   func() []*store
+	// mainStore has only the version of the largest container header, which is
+	// the game's own and not a mod's.
+	mainStore func() *store
+	// mappedTypes holds, by module, the objects that the mappings would be in it.
+	mappedTypes *recent.Cache[map[ObjectID]*Object]
+	// classKinds holds the classVerdict of each ObjectID that was sniffed.
+	classKinds sync.Map
+}
+
+// NewLibrary reads nothing yet.
+func NewLibrary(r Resolver, o Options) *Library {
+	const warningsKept = 1 << 16
+	l := &Library{
+		resolver: r, options: o, packages: recent.New[*Package](cacheSize), warned: recent.New[struct{}](warningsKept),
+		mappedTypes: recent.New[map[ObjectID]*Object](cacheSize),
+	}
+	l.scripts, l.stores, l.mainStore = sync.OnceValue(l.loadScripts), sync.OnceValue(l.loadStores), sync.OnceValue(l.peekMainStore)
+	return l
+}
+
+func (l *Library) warn(f File, consequence string, err error) {
+	if _, met := l.warned.Get(f.Key); !met && l.options.Warn != nil {
+		l.warned.Put(f.Key, struct{}{}, 1)
+		l.options.Warn(fmt.Errorf("%s: %s: %w", f.Path, consequence, err))
+	}
+}
+
+func (l *Library) open(f File) (*Package, error) {
+	if p, found := l.packages.Get(f.Key); found {
+		return p, nil
+	}
+	p, err := Parse(f, l.options.Engine)
+	if err != nil {
+		return nil, err
+	}
+	l.narrowRelease(p)
+	l.packages.Put(f.Key, p, p.weight)
+	return p, nil
+}
+
+// newIn58 is a struct that only 5.8 has.
+var newIn58 = ScriptID("/Script/CoreUObject", "UserDefinedPropertyID")
+
+// narrowRelease breaks the ties that a zen header leaves.
+func (l *Library) narrowRelease(p *Package) {
+	if len(p.Releases) == 1 {
+		return
+	}
+	switch p.Layout {
+	case Zen50, Zen53:
+		if s := l.mainStore(); s != nil {
+			p.prefer(storeReleases(s.version))
+			p.modTime = later(p.modTime, s.file.ModTime)
+		}
+	case Zen56:
+		t := l.scripts()
+		if t == nil {
+			return
+		}
+		if p.modTime = later(p.modTime, t.modTime); t.entry(newIn58) >= 0 {
+			p.prefer(releaseRange(508, 508))
+		} else {
+			p.prefer(releaseRange(506, 507))
+		}
+	}
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+func (l *Library) loadScripts() *scriptTable {
+	objects, found := l.resolver.GlobalChunk(chunkScriptObjects5)
+	var names File
+	if !found {
+		if objects, found = l.resolver.GlobalChunk(chunkScriptObjects4); found {
+			names, found = l.resolver.GlobalChunk(chunkScriptNames4)
+		}
+	}
+	if !found {
+		return nil
+	}
+	t, err := readScripts(objects, names)
+	if err != nil {
+		l.warn(objects, "its script objects cannot be read, so native classes may go unnamed", err)
+		return nil
+	}
+	t.modTime = later(objects.ModTime, names.ModTime)
+	return t
+}
+
+func readScripts(objects, names File) (*scriptTable, error) {
+	objectData, err := readWhole(objects)
+	var nameData []byte
+	if err == nil && names.Main != nil {
+		nameData, err = readWhole(names)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parseScripts(objectData, nameData)
+}
+
+func (l *Library) loadStores() (stores []*store) {
+	var total int64
+	for _, f := range l.resolver.ContainerHeaders() {
+		s, err := readStore(f, maxStoresSize-total)
+		if err != nil {
+			l.warn(f, "its container header cannot be read, so references from its packages may go unresolved", err)
+		} else if s.packages != nil || s.redirects != nil {
+			total += f.Main.Size()
+			stores = append(stores, s)
+		}
+	}
+	return stores
+}
+
+func readStore(f File, allowance int64) (*store, error) {
+	if f.Main.Size() > allowance {
+		return nil, unsupported("container headers are past the limit of %d bytes in all", maxStoresSize)
+	}
+	data, err := readWhole(f)
+	if err != nil {
+		return nil, err
+	}
+	s, err := parseStore(data)
+	if err == nil {
+		s.file = f
+	}
+	return s, err
+}
+
+func (l *Library) peekMainStore() *store {
+	headers := l.resolver.ContainerHeaders()
+	if len(headers) == 0 {
+		return nil
+	}
+	f := slices.MaxFunc(headers, func(a, b File) int { return cmp.Compare(a.Main.Size(), b.Main.Size()) })
+	start := make([]byte, 8)
+	if readFull(f.Main, start, 0) != nil {
+		return nil
+	}
+	c := NewCursor(start, nil)
+	return &store{file: f, version: readStoreVersion(&c)}
+}
