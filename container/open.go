@@ -11,6 +11,7 @@ import (
 	"github.com/uefs/uefs/container/internal/fault"
 	"github.com/uefs/uefs/container/internal/format"
 	"github.com/uefs/uefs/container/internal/iostore"
+	"github.com/uefs/uefs/container/internal/pak"
 	"github.com/uefs/uefs/internal/diskfile"
 	"github.com/uefs/uefs/oodle"
 )
@@ -18,6 +19,7 @@ import (
 // formats registers each format under its extension.
 var formats = map[string]format.Opener{
 	".utoc": iostore.Open,
+	".pak":  pak.Open,
 }
 
 // Options are the settings of Open. The zero value opens plain containers.

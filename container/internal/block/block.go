@@ -9,6 +9,7 @@ import (
 
 	"github.com/uefs/uefs/container/internal/fault"
 	"github.com/uefs/uefs/internal/diskfile"
+	"github.com/uefs/uefs/oodle"
 )
 
 // A Block is a run of bytes on disk that decodes on its own. Equal blocks have
@@ -108,9 +109,11 @@ type DecodeError struct {
 	cause error
 }
 
+func (e *DecodeError) unsupported() bool { return errors.Is(e.cause, oodle.ErrUnsupported) }
+
 func (e *DecodeError) problem() error {
 	const what = "the %s block at offset %d does not decode"
-	if errors.Is(e.cause, errors.ErrUnsupported) {
+	if e.unsupported() {
 		return fault.New(fault.ErrUnsupported, what+": %v", e.block.Method.Name, e.block.Offset, e.cause)
 	}
 	return fault.Damaged(what+" (%v)", e.block.Method.Name, e.block.Offset, e.cause)

@@ -1,6 +1,10 @@
 package block
 
-import "io"
+import (
+	"io"
+
+	"github.com/uefs/uefs/internal/diskfile"
+)
 
 // batchSize is how much of a file is decoded between two writes.
 const batchSize = 1 << 20
@@ -43,4 +47,16 @@ func (b batch) writeTo(w io.Writer) error {
 	}
 	_, err := w.Write(b.content.data)
 	return err
+}
+
+// Copy writes a range of a file on disk to w, as it is.
+func Copy(w io.Writer, file *diskfile.File, off, size int64) error {
+	const step = 128 << 10
+	for end := off + size; off < end; off += step {
+		content := newBuffer(int(min(step, end-off)))
+		if err := (batch{content, ReadFull(file, content.data, off)}).writeTo(w); err != nil {
+			return err
+		}
+	}
+	return nil
 }

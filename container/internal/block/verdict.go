@@ -17,24 +17,36 @@ const (
 	Right
 )
 
-// SampleSize is how much of an uncompressed file Probe looks at.
-const SampleSize = 4 << 10
+const (
+	// sampleSize is how much of an uncompressed file Probe looks at.
+	sampleSize = 4 << 10
+	// ShortestProof is the fewest stored bytes that Probe can judge a key by.
+	ShortestProof = 48
+)
 
 // Probe tests the key of a block by its content. A compressed block must decode.
-// A stored one proves the key if it is clearly not noise, and disproves nothing.
-func Probe(b Block) Verdict {
+// A stored one proves the key if it is clearly not noise, and disproves it only
+// if the caller knows that it is structured.
+func Probe(b Block, structured bool) Verdict {
 	size := b.Size
 	if b.Method == nil {
-		size = min(size, SampleSize)
+		size = min(size, sampleSize)
 	}
 	content := newBuffer(size)
 	defer content.free()
 	err := b.read(content.data, 0)
-	if _, rejected := errors.AsType[*DecodeError](err); rejected {
+	if rejection, ok := errors.AsType[*DecodeError](err); ok && !rejection.unsupported() {
 		return Wrong
 	}
-	if err == nil && (b.Method != nil || hasStructure(content.data)) {
+	// Noise can pass for a block that is tiny, or that a codec has merely wrapped.
+	compresses := b.Method != nil && b.Stored >= ShortestProof && b.Stored < b.Size
+	switch {
+	case err != nil:
+		return Untestable
+	case compresses, hasStructure(content.data[:min(size, sampleSize)]):
 		return Right
+	case structured:
+		return Wrong
 	}
 	return Untestable
 }
@@ -46,13 +58,13 @@ var signatures = []string{"\xC1\x83\x2A\x9E", "\x89PNG", "RIFF", "OggS", "BKHD",
 // has a cipher block that is half zeros. Noise does either of the last two with
 // a chance below 2^-36.
 func hasStructure(data []byte) bool {
-	const cipherBlock, shortestText = 16, 48
+	const cipherBlock = 16
 	for _, signature := range signatures {
 		if bytes.HasPrefix(data, []byte(signature)) {
 			return true
 		}
 	}
-	if len(data) >= shortestText {
+	if len(data) >= ShortestProof {
 		for cut := range utf8.UTFMax { // the sample may end inside a character
 			if utf8.Valid(data[:len(data)-cut]) {
 				return true

@@ -79,6 +79,9 @@ func (s *Secret) UseKey(key *block.Key, proven bool) { *s = Secret{Key: key, Unp
 // Lock implements Archive.
 func (s *Secret) Lock(err error) { *s = Secret{Locked: err} }
 
+// KeySamples is how many files of one kind a key is tested on.
+const KeySamples = 8
+
 // Smallest returns up to limit of the files below count, those of least
 // positive size first. They are the cheapest samples.
 func Smallest(count, limit int, size func(file int) int64) []int {

@@ -9,7 +9,7 @@ import (
 	"github.com/uefs/uefs/internal/diskfile"
 )
 
-// An Index is a table of names that stays on disk. The copy that was decrypted
+// An Index is a table of names or hashes that stays on disk. The copy that was decrypted
 // to open the container serves the first listing, and is then dropped.
 type Index struct {
 	File         *diskfile.File
@@ -59,4 +59,14 @@ func ReadTable(file *diskfile.File, off, size int64) ([]byte, error) {
 		return nil, err
 	}
 	return data, nil
+}
+
+// ReadRecord fills p, a few bytes that lie within the index, through the cache.
+func (x *Index) ReadRecord(r *block.Reader, p []byte, off int64) error {
+	// Pages overlap, so that no record is ever cut in two.
+	const pageSize, overlap = 32 << 10, 32
+	start := off - off%(pageSize-overlap)
+	length := int(min(pageSize, x.Size-start))
+	page := block.Block{File: x.File, Offset: x.Offset + start, Stored: length, Size: length, Cipher: x.Cipher, Position: start}
+	return r.ReadCached(page, p, int(off-start))
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/uefs/uefs/internal/tree"
 )
 
-// metaPageSize is how much of the table of hashes is cached at a time.
-const metaPageSize = 32 << 10
-
 // An algorithm is one of the two ways in which packers hash a decoded chunk.
 // Nothing in a container says which.
 type algorithm uint8
@@ -34,7 +31,7 @@ var hashers = [...]sync.Pool{
 
 // hashes locates the stored hashes, and remembers their algorithm.
 type hashes struct {
-	offset    int64
+	table     format.Index
 	learn     sync.Once
 	algorithm algorithm
 }
@@ -47,13 +44,8 @@ func (a *Archive) Digest(file int) (tree.Digest, bool) {
 
 // storedHash is all zeros for a chunk that has none.
 func (a *Archive) storedHash(file int) (tree.Digest, error) {
-	size := int(a.header.metaSize())
-	perPage := metaPageSize / size
-	first := file - file%perPage
-	length := min(perPage, a.Len()-first) * size
-	page := block.Block{File: a.toc, Offset: a.hashes.offset + int64(first)*int64(size), Stored: length, Size: length}
 	var digest tree.Digest
-	err := a.reader.ReadCached(page, digest[:], (file-first)*size)
+	err := a.hashes.table.ReadRecord(a.reader, digest[:], int64(file)*a.header.metaSize())
 	return digest, err
 }
 

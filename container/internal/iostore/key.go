@@ -8,11 +8,8 @@ import (
 	"github.com/uefs/uefs/container/internal/format"
 )
 
-// A key test looks at up to keySamples chunks, and hashes none above sampleLimit.
-const (
-	keySamples  = 8
-	sampleLimit = 4 << 20
-)
+// sampleLimit is the largest chunk that is hashed only to learn something.
+const sampleLimit = 4 << 20
 
 // IndexEncrypted implements format.Archive.
 func (a *Archive) IndexEncrypted() bool { return a.header.encrypted() && a.index.Size > 0 }
@@ -51,7 +48,10 @@ func (a *Archive) LoadIndex(key *block.Key) error {
 func (a *Archive) TestKey(key *block.Key) (verdict block.Verdict) {
 	defer func(saved format.Secret) { a.Secret = saved }(a.Secret)
 	a.UseKey(key, false)
-	for _, file := range a.samples(keySamples) {
+	if a.keySamples == nil {
+		a.keySamples = a.samples(format.KeySamples)
+	}
+	for _, file := range a.keySamples {
 		if verdict = max(verdict, a.testKeyOn(file)); verdict == block.Right {
 			break
 		}
@@ -65,7 +65,7 @@ func (a *Archive) testKeyOn(file int) block.Verdict {
 	if err != nil {
 		return block.Untestable
 	}
-	if verdict := block.Probe(first); verdict != block.Untestable || x.Size > sampleLimit {
+	if verdict := block.Probe(first, false); verdict != block.Untestable || x.Size > sampleLimit {
 		return verdict
 	}
 	checked, err := a.streamWith(x, a.likelyAlgorithm(), io.Discard)

@@ -26,6 +26,7 @@ type Archive struct {
 	partitions               []partition
 	index                    format.Index
 	hashes                   hashes
+	keySamples               []int
 	ue4Types                 bool
 }
 
@@ -69,8 +70,8 @@ func (a *Archive) readTables() error {
 		return err
 	}
 	a.index = format.Index{File: a.toc, Offset: indexOffset, Size: h.indexSize}
-	a.hashes.offset = indexOffset + h.indexSize
-	if end := a.hashes.offset + h.chunks*h.metaSize(); end > a.toc.Size() {
+	a.hashes.table = format.Index{File: a.toc, Offset: indexOffset + h.indexSize, Size: h.chunks * h.metaSize()}
+	if end := a.hashes.table.Offset + a.hashes.table.Size; end > a.toc.Size() {
 		return fault.Damaged("cut short: it has %d bytes, and its header describes %d", a.toc.Size(), end)
 	}
 

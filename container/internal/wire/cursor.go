@@ -154,12 +154,13 @@ func (c *Cursor) GUID() string {
 
 // StartsWithPath reports whether head, the first 16 bytes of an index of the
 // given size, can be the start of a mount point. It lets about one wrong key
-// in 60,000 through.
+// in two million through.
 func StartsWithPath(head []byte, size int64) bool {
+	const longestMountPoint = 1024
 	c := NewCursor(head)
 	n := int64(c.I32())
 	if n < 0 {
 		n *= -2
 	}
-	return !c.Failed() && n <= fault.MaxPathLength && n+4 <= size
+	return !c.Failed() && n <= longestMountPoint && n+4 <= size
 }

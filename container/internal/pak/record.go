@@ -1,0 +1,91 @@
+package pak
+
+import (
+	"crypto/sha1"
+
+	"github.com/uefs/uefs/container/internal/block"
+	"github.com/uefs/uefs/container/internal/wire"
+)
+
+const (
+	blockRecordSize = 16
+
+	flagEncrypted = 0x01
+	flagDeleted   = 0x02
+)
+
+// A record is an entry as any version stores it. It refers to the index's bytes.
+type record struct {
+	offset, stored, size int64 // offset is that of the header
+	method, blockSize    uint32
+	flags                uint8
+	iv                   []byte
+	// hashAt is where the index has the stored hash, or 0 if only the header does.
+	hashAt int
+
+	// The blocks are given as pairs of 64-bit bounds, or as 32-bit lengths, or,
+	// for one that is all the stored bytes, by their count alone.
+	blocks          int64
+	bounds, lengths []byte
+}
+
+// readFixed reads the fields that come before the hash.
+func (f *footer) readFixed(c *wire.Cursor) (r record) {
+	r.offset, r.stored, r.size = int64(c.U64()), int64(c.U64()), int64(c.U64())
+	if f.narrowMethod {
+		r.method = uint32(c.U8())
+	} else {
+		r.method = c.U32()
+	}
+	if f.version < versionNoTimestamp {
+		c.U64()
+	}
+	return r
+}
+
+// readRecord reads the full form from a cursor over an index of the given size.
+func (f *footer) readRecord(c *wire.Cursor, indexSize int) record {
+	r := f.readFixed(c)
+	r.hashAt = indexSize - c.Len()
+	c.Bytes(sha1.Size)
+	if f.version < versionBlocks {
+		r.blocks = 1
+		return r
+	}
+	if r.method != 0 {
+		r.bounds = c.Array(blockRecordSize)
+		r.blocks = int64(len(r.bounds) / blockRecordSize)
+	}
+	r.flags, r.blockSize = c.U8(), c.U32()
+	if f.version < versionDelete {
+		r.flags = min(r.flags, flagEncrypted) // still a boolean
+	}
+	return r
+}
+
+// readPacked reads the form of version 10 and later.
+func (f *footer) readPacked(c *wire.Cursor) (r record) {
+	const blockSizeFollows, blockSizeUnit = 63, 2048
+	bits := c.U32()
+	number := func(narrowBit int) int64 {
+		if bits>>narrowBit&1 != 0 {
+			return int64(c.U32())
+		}
+		return int64(c.U64())
+	}
+	r.blocks, r.flags, r.method = int64(bits>>6&0xFFFF), uint8(bits>>22&1), bits>>23&63
+	if r.blockSize = bits & 63 * blockSizeUnit; bits&63 == blockSizeFollows {
+		r.blockSize = c.U32()
+	}
+	r.offset, r.size = number(31), number(30)
+	if r.flags == flagEncrypted && f.isCounter {
+		r.iv = c.Bytes(block.IVSize)
+	}
+	if r.stored = r.size; r.method != 0 {
+		r.stored = number(29)
+	}
+	if r.blocks > 1 || r.blocks == 1 && r.flags == flagEncrypted {
+		r.lengths = c.Bytes(4 * r.blocks)
+	}
+	return r
+}
