@@ -1,0 +1,47 @@
+package render
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Unique renames the repeats among names, in place, to A#2, A#3 and so on,
+// skipping names that are really taken. Names are equal if their folds are.
+func Unique(names []string, fold func(string) string) {
+	if len(names) < 2 {
+		return
+	}
+	// The next number to try for each name; 0 until the name is first met.
+	next := make(map[string]int32, len(names))
+	for _, name := range names {
+		next[fold(name)] = 0
+	}
+	if len(next) == len(names) {
+		return
+	}
+	for i, name := range names {
+		number := next[fold(name)]
+		for taken := number > 0; taken; number++ {
+			names[i] = name + "#" + strconv.Itoa(int(number))
+			_, taken = next[fold(names[i])]
+		}
+		next[fold(name)] = max(number, 2)
+	}
+}
+
+func exact(name string) string { return name }
+
+// authored strips the counter and GUID that the editor adds to the name of a
+// Blueprint struct's field.
+func authored(name string) string {
+	const guidDigits = 32
+	cut := len(name) - guidDigits - 1
+	if cut < 3 || name[cut] != '_' || strings.Trim(name[cut+1:], "0123456789ABCDEFabcdef") != "" {
+		return name
+	}
+	counted := strings.TrimRight(name[:cut], "0123456789")
+	if len(counted) == cut || len(counted) < 2 || !strings.HasSuffix(counted, "_") {
+		return name
+	}
+	return counted[:len(counted)-1]
+}

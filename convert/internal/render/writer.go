@@ -1,0 +1,178 @@
+// Package render writes decoded values as JSON, in either style, and as CSV.
+package render
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+)
+
+// ErrTooLarge means that the output would pass its limit.
+var ErrTooLarge = errors.New("the output would be too large")
+
+// A writer appends JSON to a buffer. Past its limit it keeps nothing more.
+type writer struct {
+	out     []byte
+	limit   int
+	full    bool
+	compact bool
+	depth   int
+	// opened is set while the innermost object or array is still empty.
+	opened bool
+}
+
+const (
+	indentation = "\n                                                                "
+	hexDigits   = "0123456789abcdef"
+)
+
+func (w *writer) raw(text string) { w.out = append(w.out, text...) }
+
+func (w *writer) open(bracket byte) {
+	w.out = append(w.out, bracket)
+	w.depth++
+	w.opened = true
+}
+
+func (w *writer) close(bracket byte) {
+	w.depth--
+	if !w.opened {
+		w.newline()
+	}
+	w.opened = false
+	w.out = append(w.out, bracket)
+}
+
+// item starts the next value of an array.
+func (w *writer) item() {
+	if w.full = w.full || len(w.out) > w.limit; w.full {
+		w.out = w.out[:0]
+	}
+	if !w.opened {
+		w.out = append(w.out, ',')
+	}
+	w.opened = false
+	w.newline()
+}
+
+// key starts the next value of an object.
+func (w *writer) key(name string) {
+	w.item()
+	w.string(name)
+	if w.compact {
+		w.raw(":")
+	} else {
+		w.raw(": ")
+	}
+}
+
+func (w *writer) member(name, text string) {
+	w.key(name)
+	w.string(text)
+}
+
+func (w *writer) newline() {
+	if w.compact {
+		return
+	}
+	spaces := 2 * w.depth
+	first := min(spaces, len(indentation)-1)
+	w.raw(indentation[:1+first])
+	for range spaces - first {
+		w.raw(" ")
+	}
+}
+
+// string writes text in quotes. Every control character is escaped, so that
+// none reaches a terminal, and bytes that are not UTF-8 become U+FFFD.
+func (w *writer) string(text string) {
+	if w.full {
+		return
+	}
+	out, copied := append(w.out, '"'), 0
+	for i := 0; i < len(text); {
+		r, size := rune(text[i]), 1
+		if r >= ' ' && r < 0x7F && r != '"' && r != '\\' {
+			i++
+			continue
+		}
+		if r >= utf8.RuneSelf {
+			if r, size = utf8.DecodeRuneInString(text[i:]); r > 0x9F && size > 1 {
+				i += size
+				continue
+			}
+		}
+		out = appendEscape(append(out, text[copied:i]...), r)
+		i += size
+		copied = i
+	}
+	w.out = append(append(out, text[copied:]...), '"')
+}
+
+func appendEscape(out []byte, r rune) []byte {
+	switch r {
+	case '"', '\\':
+		return append(out, '\\', byte(r))
+	case '\n':
+		return append(out, `\n`...)
+	case '\r':
+		return append(out, `\r`...)
+	case '\t':
+		return append(out, `\t`...)
+	case utf8.RuneError:
+		return utf8.AppendRune(out, r)
+	}
+	return append(out, '\\', 'u', '0', '0', hexDigits[r>>4], hexDigits[r&15])
+}
+
+func (w *writer) int(n int64) { w.out = strconv.AppendInt(w.out, n, 10) }
+
+// float writes the shortest text that reads back to f at its stored width.
+func (w *writer) float(f float64, bits int) {
+	switch size := math.Abs(f); {
+	case math.IsNaN(f):
+		w.raw(`"NaN"`)
+	case math.IsInf(f, 1):
+		w.raw(`"Infinity"`)
+	case math.IsInf(f, -1):
+		w.raw(`"-Infinity"`)
+	case size != 0 && (size < 1e-6 || size >= 1e21):
+		w.out = strconv.AppendFloat(w.out, f, 'e', -1, bits)
+	default:
+		w.out = strconv.AppendFloat(w.out, f, 'f', -1, bits)
+	}
+}
+
+// reserve makes room for the whole output, given the share of it that is
+// written. Growing step by step would hold a large table several times over.
+func (w *writer) reserve(progress float64) {
+	const sample, margin, largestStep = 64 << 10, 1.04, 256
+	if len(w.out) < sample || cap(w.out)-len(w.out) > sample/4 {
+		return
+	}
+	total := min(float64(len(w.out))*min(margin/progress, largestStep), float64(w.limit))
+	w.out = slices.Grow(w.out, max(int(total)-len(w.out), sample))
+}
+
+// finish returns the output, with little spare room, since callers cache it.
+func (w *writer) finish() ([]byte, error) {
+	if w.full || len(w.out) > w.limit {
+		return nil, ErrTooLarge
+	}
+	if cap(w.out)-len(w.out) > len(w.out)/3 {
+		return bytes.Clone(w.out), nil
+	}
+	return w.out, nil
+}
+
+// Error returns the document that stands in for one that cannot be made.
+func Error(problem error) []byte {
+	w := writer{limit: math.MaxInt}
+	w.open('{')
+	w.member("$error", problem.Error())
+	w.close('}')
+	return append(w.out, '\n')
+}

@@ -1,0 +1,182 @@
+package property
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/asset/schema"
+	"github.com/uefs/uefs/internal/asset/value"
+)
+
+// These are fixed values because trials fail often.
+var (
+	errTooDeep     = errors.New("values are nested too deeply")
+	errLeftOver    = errors.New("bytes are left over")
+	errReference   = errors.New("an object reference is out of range")
+	errUnknownType = errors.New("a property has an unknown type")
+	errBadValue    = errors.New("a value is out of range")
+)
+
+const (
+	none = "None"
+	// nodeCost is what a value spends of the budget, besides its name and text.
+	nodeCost = 16
+)
+
+// A decoder reads one export in one dialect. Each method that reads a value adds
+// exactly one to the tape, even when it fails; failures are kept by the cursor.
+type decoder struct {
+	*Reader
+	asset.Cursor
+	export int
+	tape   value.Value
+	// types holds the types of the open tags, and fragments the headers of the
+	// open unversioned lists.
+	types     []schema.Type
+	fragments []fragment
+
+	dialect dialect
+	// asked are the changes that mattered. A dialect that agrees on these would
+	// give the same result.
+	asked       dialect
+	unversioned bool
+	// zero is set while reading a value that is stored as no bytes at all.
+	zero      bool
+	depth     int
+	spent     int
+	undecoded int
+	// fatal is a failure that no trial may undo.
+	fatal error
+}
+
+func (d *decoder) ok() bool { return d.Err() == nil && d.fatal == nil }
+
+func (d *decoder) has(change dialect) bool {
+	d.asked |= change
+	return d.dialect&change != 0
+}
+
+func (d *decoder) spend(cost int) {
+	if d.spent += cost; d.spent > d.budget {
+		d.fatal = ErrTooLarge
+	}
+}
+
+// put adds a node and returns its place.
+func (d *decoder) put(n value.Node) int {
+	d.spend(nodeCost + len(n.Text))
+	if len(d.tape) >= MaxValues {
+		d.fatal = ErrTooLarge
+	}
+	d.tape = append(d.tape, n)
+	return len(d.tape) - 1
+}
+
+func (d *decoder) open(kind value.Kind) int { return d.put(value.Node{Kind: kind}) }
+
+// close makes all that follows a node its children.
+func (d *decoder) close(at int) { d.tape[at].Span = int32(len(d.tape) - at - 1) }
+
+func (d *decoder) putString(text string) { d.put(value.Node{Kind: value.String, Text: text}) }
+
+func (d *decoder) putBool(set bool) {
+	n := value.Node{Kind: value.Bool}
+	if set {
+		n.Bits = 1
+	}
+	d.put(n)
+}
+
+// field names the value that read adds.
+func (d *decoder) field(name string, read func(*decoder)) {
+	at := len(d.tape)
+	read(d)
+	d.label(at, name)
+}
+
+func (d *decoder) label(at int, name string) {
+	d.spend(len(name))
+	d.tape[at].Name = name
+}
+
+func (d *decoder) stringField(name, text string) {
+	d.label(d.put(value.Node{Kind: value.String, Text: text}), name)
+}
+
+// each reads a count, and then that many items of at least size bytes.
+func (d *decoder) each(size int, read func(*decoder)) {
+	for n := d.Count(size); n > 0 && d.ok(); n-- {
+		read(d)
+	}
+}
+
+// collect is each with a parent node.
+func (d *decoder) collect(kind value.Kind, size int, read func(*decoder)) {
+	at := d.open(kind)
+	d.each(size, read)
+	d.close(at)
+}
+
+// A mark is a point to return to when a trial fails.
+type mark struct {
+	cursor           asset.Cursor
+	nodes, undecoded int
+}
+
+func (d *decoder) mark() mark { return mark{d.Cursor, len(d.tape), d.undecoded} }
+
+func (d *decoder) rewind(m *mark) {
+	d.Cursor, d.tape, d.undecoded = m.cursor, d.tape[:m.nodes], m.undecoded
+}
+
+// keep reports whether a trial used exactly the bytes left, and else undoes it.
+func (d *decoder) keep(m *mark) bool {
+	if d.fatal != nil || d.Err() == nil && d.Len() == 0 {
+		return true
+	}
+	d.rewind(m)
+	return false
+}
+
+// giveUp adds the bytes left as a value that could not be decoded.
+func (d *decoder) giveUp(typeName string) {
+	d.undecoded++
+	at := d.put(value.Node{Kind: value.Undecoded, Text: typeName})
+	d.putString(string(d.Bytes(d.Len())))
+	d.close(at)
+}
+
+// narrow confines reading to the next size bytes, and returns the cursor to
+// restore afterwards.
+func (d *decoder) narrow(size int) (after asset.Cursor) {
+	inside := d.Sub(size)
+	after, d.Cursor = d.Cursor, inside
+	return after
+}
+
+func (d *decoder) name() string {
+	if d.zero {
+		return none
+	}
+	return d.FName()
+}
+
+func isNone(name string) bool { return len(name) == len(none) && strings.EqualFold(name, none) }
+
+func (d *decoder) index() *reference {
+	index := d.I32()
+	if !d.pkg.InRange(index) {
+		d.Fail(errReference)
+		index = 0
+	}
+	return d.reference(index)
+}
+
+// descend enters a value that holds others; the caller then lowers d.depth.
+func (d *decoder) descend() bool {
+	if d.depth++; d.depth > MaxDepth {
+		d.Fail(errTooDeep)
+	}
+	return d.ok()
+}

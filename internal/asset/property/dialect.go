@@ -1,0 +1,68 @@
+package property
+
+import "github.com/uefs/uefs/internal/asset"
+
+// A dialect is the set of format changes that an engine release has.
+type dialect uint32
+
+const (
+	tagStructGUID dialect = 1 << iota
+	tagInsideArrays
+	tagPropertyGUID
+	tagContainerTypes
+	tagCompleteTypes
+	controlByte
+	softPathIsName
+	softPathIsTwoNames
+	softPathIsIndex
+	wideReals
+	wideTextArguments
+	numberSignOption
+	invariantText
+	curveTableMode
+	fieldsInStruct
+	fieldsWithoutFlags
+	bareInstancedStruct
+)
+
+// changes say when each arrived: with an object version, or else with a release.
+var changes = [...]struct {
+	change  dialect
+	version int32
+	release asset.Release
+}{
+	{change: tagStructGUID, version: 441},
+	{change: tagInsideArrays, version: 500},
+	{change: tagPropertyGUID, version: 503},
+	{change: tagContainerTypes, version: 509},
+	{change: softPathIsName, version: 514},
+	{change: wideReals, version: 1004},
+	{change: softPathIsTwoNames, version: 1007},
+	{change: softPathIsIndex, version: 1008},
+	{change: controlByte, version: 1011},
+	{change: tagCompleteTypes, version: 1012},
+	{change: numberSignOption, release: 419},
+	{change: curveTableMode, release: 422},
+	{change: invariantText, release: 423},
+	{change: fieldsInStruct, release: 425},
+	{change: wideTextArguments, release: 500},
+	{change: bareInstancedStruct, release: 503},
+	{change: fieldsWithoutFlags, release: 508},
+}
+
+func dialectOf(pkg *asset.Package, release asset.Release) dialect {
+	version := release.Version().Number
+	if pkg.Stamp != nil {
+		version = pkg.Version.Number
+	}
+	var has dialect
+	for _, c := range changes {
+		if version >= c.version && release >= c.release {
+			has |= c.change
+		}
+	}
+	if pkg.Cooked() {
+		return has &^ softPathIsIndex
+	}
+	return has &^ fieldsWithoutFlags
+}

@@ -1,0 +1,176 @@
+package property
+
+import (
+	"strings"
+
+	"github.com/uefs/uefs/internal/asset/value"
+)
+
+// natives are the engine's structs with a layout of their own, by name in lower
+// case. They are listed in init because some lead back to this table.
+var natives = map[string]native{}
+
+func register(read native, names ...string) {
+	for _, name := range names {
+		natives[strings.ToLower(name)] = read
+	}
+}
+
+func init() {
+	registerGeometry()
+	registerIntegerVectors()
+	registerCurves()
+	register(record(value.LinearColor, same(f32.read, "R", "G", "B", "A")...), "LinearColor")
+	register(number{value.Color, 4}.read, "Color")
+	register(number{value.DateTime, 8}.read, "DateTime")
+	register(number{value.Timespan, 8}.read, "Timespan")
+	register((*decoder).guid, "Guid")
+	register((*decoder).softPath, "SoftObjectPath", "SoftClassPath", "StringAssetReference", "StringClassReference")
+	register((*decoder).names, "GameplayTagContainer")
+	register((*decoder).instancedStruct, "InstancedStruct")
+	register(plain(part{"Value", i32.read}), "FrameNumber")
+	register(plain(part{"PackedBits", u32.read}), "NavAgentSelector")
+	register(plain(part{"DisplayName", (*decoder).nameValue}), "SmartName")
+	register(perPlatform(f32.read), "PerPlatformFloat")
+	register(perPlatform(i32.read), "PerPlatformInt")
+	register(perPlatform((*decoder).bool32), "PerPlatformBool")
+	register(perQuality(f32), "PerQualityLevelFloat")
+	register(perQuality(i32), "PerQualityLevelInt")
+}
+
+// A part is a field of a native struct.
+type part struct {
+	name string
+	read native
+}
+
+func same(read native, names ...string) []part {
+	parts := make([]part, len(names))
+	for i, name := range names {
+		parts[i] = part{name, read}
+	}
+	return parts
+}
+
+func record(kind value.Kind, parts ...part) native {
+	return func(d *decoder) {
+		at := d.open(kind)
+		for _, p := range parts {
+			d.field(p.name, p.read)
+		}
+		d.close(at)
+	}
+}
+
+func plain(parts ...part) native { return record(value.Struct, parts...) }
+
+func vector(item native, names ...string) native {
+	return record(value.Vector, same(item, names...)...)
+}
+
+// real reads a coordinate, which UE5 widened.
+func (d *decoder) real() {
+	if d.has(wideReals) {
+		f64.read(d)
+	} else {
+		f32.read(d)
+	}
+}
+
+func registerGeometry() {
+	for suffix, item := range map[string]native{"": (*decoder).real, "f": f32.read, "d": f64.read} {
+		// add registers a struct under its plain name, or its name with a width.
+		add := func(read native, plainName, sizedName string) {
+			if suffix != "" {
+				plainName = sizedName + suffix
+			}
+			register(read, plainName)
+		}
+		two, three, four := vector(item, "X", "Y"), vector(item, "X", "Y", "Z"), vector(item, "X", "Y", "Z", "W")
+		add(three, "Vector", "Vector3")
+		add(four, "Vector4", "Vector4")
+		add(four, "Quat", "Quat4")
+		add(four, "Plane", "Plane4")
+		add(vector(item, "Pitch", "Yaw", "Roll"), "Rotator", "Rotator3")
+		add(plain(part{"Center", three}, part{"W", item}), "Sphere", "Sphere3")
+		add(plain(part{"Min", three}, part{"Max", three}, part{"IsValid", u8.read}), "Box", "Box3")
+		add(plain(same(four, "XPlane", "YPlane", "ZPlane", "WPlane")...), "Matrix", "Matrix44")
+		// Vector2D and Box2D are the plain names, whatever the case of the D.
+		if suffix != "d" {
+			add(two, "Vector2D", "Vector2")
+			add(plain(part{"Min", two}, part{"Max", two}, part{"bIsValid", u8.read}), "Box2D", "Box2")
+		}
+	}
+	three := natives["vector"]
+	register(plain(same(three, "v1", "v2")...), "TwoVectors")
+	register(natives["vector2f"], "DeprecateSlateVector2D")
+	register(func(d *decoder) {
+		if d.has(wideReals) {
+			d.list(structNamed("Vector"))
+		} else {
+			three(d)
+		}
+	}, "Vector_NetQuantize", "Vector_NetQuantize10", "Vector_NetQuantize100", "Vector_NetQuantizeNormal")
+}
+
+func registerIntegerVectors() {
+	for prefix, item := range map[string]number{"Int": i32, "Int32": i32, "Int64": i64, "Uint": u32, "Uint32": u32, "Uint64": u64} {
+		register(vector(item.read, "X", "Y"), prefix+"Point", prefix+"Vector2")
+		register(vector(item.read, "X", "Y", "Z"), prefix+"Vector", prefix+"Vector3")
+		register(vector(item.read, "X", "Y", "Z", "W"), prefix+"Vector4")
+	}
+}
+
+// byteEnum reads a byte as one of the names, or else as a number.
+func byteEnum(members ...string) native {
+	return func(d *decoder) {
+		if stored := d.U8(); int(stored) < len(members) {
+			d.putString(members[stored])
+		} else {
+			d.put(value.Node{Kind: value.Uint, Bits: uint64(stored)})
+		}
+	}
+}
+
+var (
+	interpMode  = part{"InterpMode", byteEnum("RCIM_Linear", "RCIM_Constant", "RCIM_Cubic", "RCIM_None")}
+	tangentMode = part{"TangentMode", byteEnum("RCTM_Auto", "RCTM_User", "RCTM_Break", "RCTM_None", "RCTM_SmartAuto")}
+	weightMode  = part{"TangentWeightMode",
+		byteEnum("RCTWM_WeightedNone", "RCTWM_WeightedArrive", "RCTWM_WeightedLeave", "RCTWM_WeightedBoth")}
+)
+
+func registerCurves() {
+	register(plain(same(f32.read, "Time", "Value")...), "SimpleCurveKey")
+	register(plain(append([]part{interpMode, tangentMode, weightMode}, same(f32.read,
+		"Time", "Value", "ArriveTangent", "ArriveTangentWeight", "LeaveTangent", "LeaveTangentWeight")...)...), "RichCurveKey")
+	register(plain(), "KeyHandleMap")
+	bound := plain(part{"Type", byteEnum("Exclusive", "Inclusive", "Open")}, part{"Value", i32.read})
+	register(plain(same(bound, "LowerBound", "UpperBound")...), "MovieSceneFrameRange")
+}
+
+func mapOf(key, item native) native {
+	pair := func(d *decoder) {
+		key(d)
+		item(d)
+	}
+	return func(d *decoder) { d.collect(value.Map, 1, pair) }
+}
+
+func perPlatform(item native) native {
+	overrides := mapOf((*decoder).nameValue, item)
+	return func(d *decoder) {
+		at, cooked := d.open(value.Struct), d.Bool32() || d.zero
+		if d.field("Default", item); !cooked {
+			d.field("PerPlatform", overrides)
+		}
+		d.close(at)
+	}
+}
+
+func perQuality(item number) native {
+	read := plain(part{"Default", item.read}, part{"PerQuality", mapOf(i32.read, item.read)})
+	return func(d *decoder) {
+		d.Bool32() // cooked
+		read(d)
+	}
+}

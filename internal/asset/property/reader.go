@@ -1,0 +1,154 @@
+// Package property decodes what is inside exports: tagged and unversioned
+// property lists, and the bodies of tables.
+package property
+
+import (
+	"errors"
+
+	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/asset/schema"
+	"github.com/uefs/uefs/internal/asset/value"
+)
+
+// Limits on decoding, all far above what games ship.
+const (
+	// MaxDepth bounds the nesting of values, and so ends cycles in structs.
+	MaxDepth = 128
+	// MaxValues bounds the values in one row, or in one export that is no table.
+	// An array of numbers counts as one.
+	MaxValues = 2 << 20
+	// MaxArraySlots bounds a fixed-size array.
+	MaxArraySlots = 4096
+	// MaxExportSize bounds the bytes of an export that are read for decoding.
+	MaxExportSize = 1 << 30
+	// maxLookupCost bounds the work on the Blueprint types and StringTables that
+	// one package uses, in the units of a Reader's budget.
+	maxLookupCost = 256 << 20
+)
+
+var (
+	// ErrNoMappings means that unversioned properties were met with no mappings.
+	ErrNoMappings = errors.New("its properties are unversioned")
+	// ErrMismatch means that unversioned properties do not fit the mappings.
+	ErrMismatch = errors.New("the mappings do not fit it")
+	// ErrTooLarge means that the values would pass a limit.
+	ErrTooLarge = errors.New("it expands to too many values")
+)
+
+// Options are what a Reader needs besides packages.
+type Options struct {
+	// Mappings may be nil.
+	Mappings *schema.Mappings
+	// Translate, if set, returns the text to show for a namespace and key.
+	Translate func(namespace, key string) (string, bool)
+}
+
+// A session is what the readers of one conversion share.
+type session struct {
+	Options
+	job     *asset.Job
+	natives map[string]native
+	layouts map[typeName]layout
+	enums   map[typeName]*enum
+	tables  map[string]*Strings
+	// blueprints are the packages of the Blueprint types found so far, by type
+	// name in lower case, and searched the packages whose imports gave them.
+	blueprints map[string]string
+	searched   map[uint64]bool
+	// lookupBudget is spent on other exports, and lookupDepth counts those open.
+	lookupBudget, lookupDepth int
+}
+
+// A Reader decodes the exports of one package. It is not safe for concurrent use.
+type Reader struct {
+	*session
+	pkg        *asset.Package
+	references map[int32]*reference
+	budget     int
+}
+
+// NewReader reads pkg. Its budget is roughly the bytes that the values may take
+// as text; failed trials spend it too, so it bounds time as well as memory.
+func NewReader(job *asset.Job, pkg *asset.Package, budget int, options Options) *Reader {
+	s := &session{
+		Options:      options,
+		job:          job,
+		natives:      map[string]native{},
+		layouts:      map[typeName]layout{},
+		enums:        map[typeName]*enum{},
+		tables:       map[string]*Strings{},
+		blueprints:   map[string]string{},
+		searched:     map[uint64]bool{},
+		lookupBudget: maxLookupCost,
+	}
+	return s.reader(pkg, budget)
+}
+
+func (s *session) reader(pkg *asset.Package, budget int) *Reader {
+	return &Reader{session: s, pkg: pkg, references: map[int32]*reference{}, budget: budget}
+}
+
+// A reference is a package index, resolved.
+type reference struct {
+	node value.Node
+	// asType is for use where the target is a struct, class or enum. It has no
+	// name if the target is null or unresolved.
+	asType schema.Type
+}
+
+func (r *Reader) reference(index int32) *reference {
+	ref := r.references[index]
+	if ref != nil {
+		return ref
+	}
+	ref = &reference{asType: schema.Type{Kind: schema.Struct}}
+	switch object := r.job.Object(r.pkg, index); {
+	case object.Unresolved:
+		ref.node = value.Node{Kind: value.Unresolved, Text: object.Path()}
+	case !object.IsNull():
+		ref.node = value.Node{Kind: value.Object, Text: object.Path(), Bits: uint64(index)}
+		ref.asType.Name, ref.asType.Package = object.Name, object.Package()
+	}
+	r.references[index] = ref
+	return ref
+}
+
+// Class returns a reference to the class of an export.
+func (r *Reader) Class(export int) value.Node { return r.reference(r.pkg.Exports[export].Class).node }
+
+// Describe returns the target of a reference, that target's class, and its
+// export number, which is -1 if it has none or its package is absent.
+func (r *Reader) Describe(index int32) (object, class asset.Object, export int) {
+	_, export, found := r.job.Locate(r.pkg, index)
+	if !found {
+		export = -1
+	}
+	return r.job.Object(r.pkg, index), r.job.Class(r.pkg, index), export
+}
+
+// lookUp decodes an export that another one depends on.
+func (s *session) lookUp(pkg *asset.Package, export int, body func(*decoder, *Export)) (*Export, error) {
+	if s.lookupDepth >= schema.MaxAncestors {
+		return nil, errTooDeep
+	}
+	s.lookupDepth++
+	granted := s.lookupBudget
+	r := s.reader(pkg, granted)
+	e, err := r.read(export, pkg.Exports[export].Size, body)
+	s.lookupBudget -= granted - r.budget
+	s.lookupDepth--
+	return e, err
+}
+
+// lookUpByName is lookUp for a top-level export of any package.
+func (s *session) lookUpByName(packageName, name string, body func(*decoder, *Export)) (*Export, error) {
+	pkg, err := s.job.OpenByName(packageName)
+	if err != nil {
+		return nil, err
+	}
+	export, found := pkg.FindExport(name)
+	if !found {
+		return nil, errors.New("its package does not hold it")
+	}
+	return s.lookUp(pkg, export, body)
+}

@@ -1,0 +1,164 @@
+package property
+
+import (
+	"errors"
+	"iter"
+	"strings"
+
+	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/asset/schema"
+	"github.com/uefs/uefs/internal/asset/value"
+)
+
+// RowStruct is the property that names the type of a DataTable's rows.
+const RowStruct = "RowStruct"
+
+// ErrNoRowStruct means that unversioned rows are of a type that only the game's
+// code knows.
+var ErrNoRowStruct = errors.New("it does not store the type of its rows")
+
+// CurveMode says what the rows of a CurveTable are.
+type CurveMode uint8
+
+// The modes, as stored.
+const (
+	NoCurves CurveMode = iota
+	SimpleCurves
+	RichCurves
+)
+
+// Rows are those of a table that has been decoded to its end. Only their names
+// are kept; All decodes them again, so that one at a time is in memory.
+type Rows struct {
+	Names []string
+	// Curves is set for a CurveTable.
+	Curves bool
+	Mode   CurveMode
+
+	decoder decoder
+	rowType *schema.Type
+	start   asset.Cursor
+	cost    int
+}
+
+// All yields each row's number and value. A value lasts until the next.
+func (r *Rows) All() iter.Seq2[int, value.Value] {
+	return func(yield func(int, value.Value) bool) {
+		d := &r.decoder
+		d.Cursor, d.spent = r.start, 0
+		for i := range r.Names {
+			d.Skip(8)
+			d.spend(nodeCost + len(r.Names[i]))
+			if !yield(i, d.row(r.rowType)) {
+				return
+			}
+		}
+	}
+}
+
+// Progress is the share of all the values that All has yielded.
+func (r *Rows) Progress() float64 { return float64(r.decoder.spent) / float64(max(r.cost, 1)) }
+
+func (d *decoder) row(t *schema.Type) value.Value {
+	d.tape = d.tape[:0]
+	d.composite(t)
+	return d.tape
+}
+
+func (d *decoder) rows(count int, t *schema.Type) *Rows {
+	r := &Rows{Names: make([]string, 0, count), rowType: t, start: d.Cursor}
+	before := d.spent
+	for ; count > 0 && d.ok(); count-- {
+		name := d.FName()
+		d.spend(nodeCost + len(name))
+		r.Names = append(r.Names, name)
+		d.row(t)
+	}
+	// The copy has a reader of its own, whose budget other exports cannot spend.
+	reader := *d.Reader
+	r.decoder, r.cost = *d, d.spent-before
+	r.decoder.Reader = &reader
+	return r
+}
+
+// minRowSize is that of a row's name.
+const minRowSize = 8
+
+func (d *decoder) dataTable(e *Export) {
+	t, stored := &anyList, e.Properties.Field(RowStruct)
+	if stored != nil && stored[0].Kind == value.Object {
+		t = &d.reference(int32(stored[0].Bits)).asType
+	}
+	count := d.Count(minRowSize)
+	if stored == nil && d.unversioned && count > 0 {
+		d.Fail(ErrNoRowStruct)
+	}
+	start := d.mark()
+	if e.Rows = d.rows(count, t); !d.unversioned && d.native(t.Name) != nil && !d.keep(&start) {
+		e.Rows = d.rows(count, &anyList)
+	}
+	class := d.class().Name
+	if class == mk1DialogueTable && d.Len() > 0 {
+		e.Rows = d.rows(d.Count(minRowSize), t)
+	}
+	// Tags prove the rows right, so a subclass may add data of its own after them.
+	if d.unversioned || count == 0 || stored == nil || class == "DataTable" || class == "CompositeDataTable" {
+		d.mustEnd()
+	}
+}
+
+var simpleCurve, richCurve = structNamed("SimpleCurve"), structNamed("RichCurve")
+
+func (d *decoder) curveTable(e *Export) {
+	count, mode, t := d.Count(minRowSize), RichCurves, richCurve
+	if d.has(curveTableMode) {
+		mode = CurveMode(d.U8())
+	}
+	if mode > RichCurves {
+		d.Fail(errBadValue)
+	}
+	if mode == SimpleCurves {
+		t = simpleCurve
+	}
+	e.Rows = d.rows(count, t)
+	e.Rows.Curves, e.Rows.Mode = true, mode
+	d.mustEnd()
+}
+
+// Strings are the content of a StringTable.
+type Strings struct {
+	Namespace string
+	// Entries maps keys to the text to show, and Metadata keys to further maps.
+	Entries, Metadata value.Value
+
+	sources map[string]string
+}
+
+func (d *decoder) stringTable(e *Export) {
+	s := &Strings{Namespace: d.FString(), sources: map[string]string{}}
+	d.collect(value.Map, 8, func(d *decoder) {
+		key, source := d.FString(), d.FString()
+		s.sources[key] = source
+		d.putString(key)
+		d.putString(d.translated(s.Namespace, key, source))
+	})
+	s.Entries = d.take()
+	mapOf((*decoder).stringValue, mapOf((*decoder).nameValue, (*decoder).stringValue))(d)
+	s.Metadata, e.Strings = d.take(), s
+	d.mustEnd()
+}
+
+// stringsAt returns the StringTable of an object path, or an empty one.
+func (s *session) stringsAt(path string) *Strings {
+	table := s.tables[path]
+	if table != nil {
+		return table
+	}
+	s.tables[path] = &Strings{}
+	if packageName, name, isPath := strings.Cut(path, "."); isPath {
+		if e, err := s.lookUpByName(packageName, name, (*decoder).stringTable); err == nil {
+			s.tables[path] = e.Strings
+		}
+	}
+	return s.tables[path]
+}

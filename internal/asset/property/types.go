@@ -1,0 +1,194 @@
+package property
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/asset/schema"
+	"github.com/uefs/uefs/internal/asset/value"
+)
+
+// ErrUnresolvedType means that the struct or class of unversioned properties
+// cannot be named, so that mappings are of no use.
+var ErrUnresolvedType = errors.New("its type cannot be named")
+
+type typeName struct{ pkg, name string }
+
+// A slot is one place in an unversioned list. An unused one has no field.
+type slot struct {
+	field *schema.Field
+	index int
+}
+
+// slotsOf returns the slots of a struct or class, and fails if it is unknown.
+func (d *decoder) slotsOf(t *schema.Type) []slot {
+	slots, err := d.findSlots(t)
+	if err != nil {
+		d.Fail(err)
+	}
+	return slots
+}
+
+func (d *decoder) findSlots(t *schema.Type) ([]slot, error) {
+	key := typeName{t.Package, t.Name}
+	found, known := d.layouts[key]
+	if !known {
+		d.layouts[key] = layout{err: errTooDeep} // in case it is needed to read itself
+		found.slots, found.err = d.flatten(*t)
+		d.layouts[key] = found
+	}
+	return found.slots, found.err
+}
+
+// A layout is the outcome of looking for a type's slots.
+type layout struct {
+	slots []slot
+	err   error
+}
+
+// flatten lists a type's own slots, and then those of each parent.
+func (d *decoder) flatten(t schema.Type) ([]slot, error) {
+	slots := []slot{}
+	for ancestors := 0; d.fatal == nil; ancestors++ {
+		if ancestors == schema.MaxAncestors {
+			return nil, fmt.Errorf("%s is its own ancestor", t.Name)
+		}
+		own, err := d.findLayout(t)
+		if err != nil {
+			return nil, err
+		}
+		d.spend(own.Slots * nodeCost)
+		base := len(slots)
+		slots = append(slots, make([]slot, own.Slots)...)
+		for i := range own.Fields {
+			f := &own.Fields[i]
+			for index := range min(f.Count, own.Slots-f.Slot) {
+				slots[base+f.Slot+index] = slot{f, index}
+			}
+		}
+		if t = own.Parent; t.Name == "" || t.Name == "Object" {
+			break
+		}
+	}
+	return slots, d.fatal
+}
+
+func isContent(packageName string) bool {
+	return packageName != "" && !strings.HasPrefix(packageName, "/Script/")
+}
+
+// findLayout prefers a Blueprint type's own package, since mappings hold only
+// those that the game had loaded, and only under their bare names.
+func (d *decoder) findLayout(t schema.Type) (*schema.Layout, error) {
+	if t.Name == "" {
+		return nil, ErrUnresolvedType
+	}
+	mapped := d.Mappings.Layout(t.Name)
+	if t.Package == "" && mapped == nil {
+		t.Package = d.findBlueprint(t.Name)
+	}
+	if isContent(t.Package) {
+		own, err := d.blueprintLayout(t)
+		if err == nil || mapped == nil {
+			return own, err
+		}
+	}
+	if mapped == nil {
+		return nil, fmt.Errorf("they lack the type %s", t.Name)
+	}
+	return mapped, nil
+}
+
+// declared returns the type of a field, if mappings or a Blueprint give it.
+func (d *decoder) declared(owner *schema.Type, name string) *schema.Type {
+	slots, _ := d.findSlots(owner)
+	d.spend(len(slots) / nodeCost)
+	for _, s := range slots {
+		if s.field != nil && strings.EqualFold(s.field.Name, name) {
+			return s.field.Type
+		}
+	}
+	return nil
+}
+
+// An enum has labels only if it was read from a Blueprint's package. They are
+// keyed by the member's name without its prefix.
+type enum struct {
+	members schema.Members
+	labels  map[string]string
+}
+
+// blueprintMember is in the name of each member that the editor makes.
+const blueprintMember = "NewEnumerator"
+
+func (d *decoder) enumOf(packageName, name string) *enum {
+	key := typeName{packageName, name}
+	e := d.enums[key]
+	if e != nil {
+		return e
+	}
+	e = &enum{members: d.Mappings.Enum(name)}
+	d.enums[key] = e
+	if packageName == "" && (e.members == nil || strings.Contains(e.members[0], blueprintMember)) {
+		packageName = d.findBlueprint(name)
+	}
+	if isContent(packageName) {
+		d.readBlueprintEnum(packageName, name, e)
+	}
+	return e
+}
+
+// putEnum adds a member of an enum: with its class if withClass is set or it has
+// a label, and else as a bare name.
+func (d *decoder) putEnum(t *schema.Type, member string, withClass bool) {
+	class, label, labelled := t.Name, "", false
+	if isContent(t.Package) || strings.Contains(member, blueprintMember) {
+		prefix, bare, _ := strings.Cut(member, "::")
+		if class == "" {
+			class = prefix
+		}
+		label, labelled = d.enumOf(t.Package, class).labels[bare]
+	}
+	if !withClass && !labelled {
+		d.putString(member)
+		return
+	}
+	at := d.open(value.Enum)
+	d.stringField("class", class)
+	d.stringField("value", member)
+	if labelled {
+		d.stringField("display", label)
+	}
+	d.close(at)
+}
+
+// findBlueprint returns the package of a Blueprint struct or enum of which only
+// the name is known, or "". A package need not import the types inside its
+// structs, so the search goes on through the imports of those.
+func (d *decoder) findBlueprint(name string) string {
+	d.searchImports(d.pkg, 0)
+	return d.blueprints[strings.ToLower(name)]
+}
+
+func (s *session) searchImports(pkg *asset.Package, depth int) {
+	if s.searched[pkg.File.Key] || depth > MaxDepth {
+		return
+	}
+	s.searched[pkg.File.Key] = true
+	for i := range pkg.Imports {
+		home, export, found := s.job.Locate(pkg, int32(-1-i))
+		if !found {
+			continue
+		}
+		class := s.job.Object(home, home.Exports[export].Class).Name
+		if class != "UserDefinedStruct" && class != "UserDefinedEnum" {
+			continue
+		}
+		if name := strings.ToLower(home.Exports[export].Name); s.blueprints[name] == "" {
+			s.blueprints[name] = home.Name
+		}
+		s.searchImports(home, depth+1)
+	}
+}

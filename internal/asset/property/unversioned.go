@@ -1,0 +1,111 @@
+package property
+
+import (
+	"fmt"
+
+	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/asset/schema"
+	"github.com/uefs/uefs/internal/asset/value"
+)
+
+// A fragment of an unversioned list's header skips some slots and stores the next.
+type fragment uint16
+
+func (f fragment) skipped() int   { return int(f & 0x7F) }
+func (f fragment) hasZeros() bool { return f&0x80 != 0 }
+func (f fragment) isLast() bool   { return f&0x100 != 0 }
+func (f fragment) stored() int    { return int(f >> 9) }
+
+// zeros stand in for the bytes of a zero value. No native struct is longer.
+var zeros [256]byte
+
+// header reads the fragments and the mask of values that are zero. The caller
+// takes the fragments off d.fragments when it is done.
+func (d *decoder) header() (fragments []fragment, zeroMask []byte) {
+	start, maskBits := len(d.fragments), 0
+	for last := false; !last && d.ok(); {
+		f := fragment(d.U16())
+		d.fragments, last = append(d.fragments, f), f.isLast()
+		if d.spend(1); f.hasZeros() {
+			maskBits += f.stored()
+		}
+	}
+	maskSize := (maskBits + 7) / 8
+	if maskSize > 2 {
+		maskSize = (maskBits + 31) / 32 * 4
+	}
+	return d.fragments[start:], d.Bytes(maskSize)
+}
+
+// unversionedFields reads the fields of an unversioned list.
+func (d *decoder) unversionedFields(owner *schema.Type) {
+	if d.zero {
+		for _, s := range d.slotsOf(owner) {
+			if s.field != nil && d.ok() {
+				d.slotValue(s, true)
+			}
+		}
+		return
+	}
+	fragments, zeroMask := d.header()
+	var slots []slot
+	next, bit := 0, 0
+	for _, f := range fragments {
+		next += f.skipped()
+		for end := next + f.stored(); next < end && d.ok(); next++ {
+			if slots == nil {
+				slots = d.slotsOf(owner) // only now, since an empty list needs no mappings
+			}
+			if next >= len(slots) || slots[next].field == nil {
+				d.Fail(fmt.Errorf("%s has no field number %d", owner.Name, next))
+				break
+			}
+			d.slotValue(slots[next], f.hasZeros() && zeroMask[bit/8]>>(bit%8)&1 != 0)
+			if f.hasZeros() {
+				bit++
+			}
+		}
+	}
+	d.fragments = d.fragments[:len(d.fragments)-len(fragments)]
+}
+
+func (d *decoder) slotValue(s slot, isZero bool) {
+	at := len(d.tape)
+	if isZero {
+		cursor, zero := d.Cursor, d.zero
+		d.Cursor, d.zero = asset.NewCursor(zeros[:], nil), true
+		d.unversionedValue(s.field.Type)
+		if err := d.Err(); err != nil {
+			cursor.Fail(err)
+		}
+		d.Cursor, d.zero = cursor, zero
+	} else {
+		d.unversionedValue(s.field.Type)
+	}
+	d.label(at, s.field.Name)
+	if s.field.Count > 1 {
+		d.tape[at].Slot = uint16(s.index + 1)
+		d.spend(s.index)
+	}
+}
+
+// unversionedValue reads a field. Only an enum differs from an element.
+func (d *decoder) unversionedValue(t *schema.Type) {
+	if !isEnum(t) {
+		d.element(t)
+		return
+	}
+	form := u8
+	if underlying := numberOf(t.Item); underlying.width > 0 {
+		form = underlying
+	}
+	stored := value.Number(form.kind, d.Bytes(form.width))
+	if member, known := d.enumOf(t.Package, t.Name).members[int64(stored.Bits)]; known {
+		d.putEnum(t, member, true)
+		return
+	}
+	at := d.open(value.Enum)
+	d.stringField("class", t.Name)
+	d.label(d.put(stored), "value")
+	d.close(at)
+}
