@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -8,7 +9,7 @@ import (
 // Unique renames the repeats among names, in place, to A#2, A#3 and so on,
 // skipping names that are really taken. Names are equal if their folds are.
 func Unique(names []string, fold func(string) string) {
-	if len(names) < 2 {
+	if len(names) <= fewNames && !hasRepeats(names, fold) {
 		return
 	}
 	// The next number to try for each name; 0 until the name is first met.
@@ -27,6 +28,19 @@ func Unique(names []string, fold func(string) string) {
 		}
 		next[fold(name)] = max(number, 2)
 	}
+}
+
+// fewNames are quicker to compare in pairs than to hash.
+const fewNames = 16
+
+func hasRepeats(names []string, fold func(string) string) bool {
+	var folded [fewNames]string
+	for i, name := range names {
+		if folded[i] = fold(name); slices.Contains(folded[:i], folded[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func exact(name string) string { return name }

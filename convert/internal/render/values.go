@@ -2,7 +2,6 @@ package render
 
 import (
 	"encoding/hex"
-	"math"
 	"math/bits"
 	"strconv"
 	"time"
@@ -21,14 +20,9 @@ func (w *rowsWriter) value(v value.Value) {
 		return
 	}
 	switch n := &v[0]; n.Kind {
-	case value.Array, value.LinearColor:
-		w.open('[')
-		for child := range v.Children() {
-			w.item()
-			w.value(child)
-		}
-		w.close(']')
-	case value.Struct, value.Carrier, value.Vector, value.Enum, value.MissingText:
+	case value.Array, value.LinearColor, value.Delegates:
+		w.array(v, w.value)
+	case value.Struct, value.Carrier, value.Vector, value.Enum, value.ComposedText, value.MissingText:
 		w.open('{')
 		w.fields(v)
 		w.close('}')
@@ -90,7 +84,7 @@ func (w *rowsWriter) pairs(v value.Value) {
 // keyText returns a map's key as text: a string as it is, else compact JSON.
 func (w *rowsWriter) keyText(key value.Value) string {
 	if key[0].Kind == value.Enum {
-		key = key.Field("value")
+		key = key[value.EnumMember:][:1]
 	}
 	if isText(key[0].Kind) {
 		return key[0].Text
@@ -111,7 +105,7 @@ func (w *rowsWriter) keyText(key value.Value) string {
 
 // isText reports whether a kind is written as its Text in quotes.
 func isText(kind value.Kind) bool {
-	return kind == value.String || kind == value.Object || kind == value.SoftPath || kind == value.GUID
+	return kind == value.String || kind == value.Object || kind == value.SoftPath || kind == value.GUID || kind == value.LazyObject
 }
 
 func (w *rowsWriter) text(v value.Value) {
@@ -144,10 +138,8 @@ func (w *writer) leaf(n *value.Node) {
 		w.int(int64(n.Bits))
 	case value.Uint:
 		w.out = strconv.AppendUint(w.out, n.Bits, 10)
-	case value.Float32:
-		w.float(float64(math.Float32frombits(uint32(n.Bits))), 32)
-	case value.Float64:
-		w.float(math.Float64frombits(n.Bits), 64)
+	case value.Float32, value.Float64:
+		w.float(n.Float(), n.FloatSize())
 	case value.Color:
 		w.raw(`"#`)
 		for rgba, i := bits.RotateLeft32(uint32(n.Bits), 8), 28; i >= 0; i -= 4 {
@@ -161,17 +153,30 @@ func (w *writer) leaf(n *value.Node) {
 		w.member("$unresolved", n.Text)
 		w.close('}')
 	case value.Numbers:
-		w.open('[')
-		for item := range n.Unpack() {
-			if w.item(); w.full {
-				break
-			}
-			w.leaf(&item)
-		}
-		w.close(']')
+		w.numbers(n, w.leaf)
 	default:
 		w.string(n.Text)
 	}
+}
+
+func (w *writer) array(v value.Value, write func(value.Value)) {
+	w.open('[')
+	for child := range v.Children() {
+		w.item()
+		write(child)
+	}
+	w.close(']')
+}
+
+func (w *writer) numbers(n *value.Node, write func(*value.Node)) {
+	w.open('[')
+	for w.number = range n.Unpack() {
+		if w.item(); w.full {
+			break
+		}
+		write(&w.number)
+	}
+	w.close(']')
 }
 
 // dateTime writes ISO 8601 without a zone, since the engine stores none.

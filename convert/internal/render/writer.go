@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/uefs/uefs/internal/asset/property"
+	"github.com/uefs/uefs/internal/asset/value"
 )
 
 // ErrTooLarge means that the output would pass its limit.
@@ -22,11 +25,14 @@ type writer struct {
 	depth   int
 	// opened is set while the innermost object or array is still empty.
 	opened bool
+	// number is the current item of a packed array, kept here to spare the heap.
+	number value.Node
 }
 
 const (
 	indentation = "\n                                                                "
 	hexDigits   = "0123456789abcdef"
+	errorKey    = "$error"
 )
 
 func (w *writer) raw(text string) { w.out = append(w.out, text...) }
@@ -157,6 +163,27 @@ func (w *writer) reserve(progress float64) {
 	w.out = slices.Grow(w.out, max(int(total)-len(w.out), sample))
 }
 
+// eachRow writes a table's rows as an object.
+func (w *writer) eachRow(rows *property.Rows, write func(value.Value)) {
+	names := rowNames(rows)
+	w.open('{')
+	for i, row := range rows.All() {
+		if w.key(names[i]); w.full {
+			break
+		}
+		write(row)
+		w.reserve(rows.Progress())
+	}
+	w.close('}')
+}
+
+// end closes the outermost value and returns the document.
+func (w *writer) end(bracket byte) ([]byte, error) {
+	w.close(bracket)
+	w.raw("\n")
+	return w.finish()
+}
+
 // finish returns the output, with little spare room, since callers cache it.
 func (w *writer) finish() ([]byte, error) {
 	if w.full || len(w.out) > w.limit {
@@ -172,7 +199,7 @@ func (w *writer) finish() ([]byte, error) {
 func Error(problem error) []byte {
 	w := writer{limit: math.MaxInt}
 	w.open('{')
-	w.member("$error", problem.Error())
+	w.member(errorKey, problem.Error())
 	w.close('}')
 	return append(w.out, '\n')
 }

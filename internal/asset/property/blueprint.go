@@ -108,6 +108,7 @@ func (d *decoder) readBlueprintEnum(packageName, name string, into *enum) {
 		})
 	})
 	if err != nil {
+		d.doWithout(packageName, "its members have no labels", err)
 		return
 	}
 	into.members, into.labels = members, map[string]string{}

@@ -19,6 +19,8 @@ type Export struct {
 	// Rows is set for a DataTable or CurveTable, and Strings for a StringTable.
 	Rows    *Rows
 	Strings *Strings
+	// Doubt, if set, says why values that decoded may yet be under wrong names.
+	Doubt string
 
 	layout *schema.Layout
 }
@@ -113,7 +115,7 @@ func (d *decoder) failure() error {
 		return d.fatal
 	case !d.unversioned:
 		return fmt.Errorf("%w: %w", asset.ErrMalformed, err)
-	case d.Mappings == nil:
+	case d.Mappings() == nil:
 		return ErrNoMappings
 	case errors.Is(err, ErrUnresolvedType), errors.Is(err, ErrNoRowStruct):
 		return err

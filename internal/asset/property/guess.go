@@ -125,8 +125,7 @@ func looksLikeNumbers(v value.Value) bool {
 	const largestInteger = 1 << 24
 	for _, n := range v {
 		switch {
-		case n.Kind == value.Float32 && !isEveryday(float64(math.Float32frombits(uint32(n.Bits)))),
-			n.Kind == value.Float64 && !isEveryday(math.Float64frombits(n.Bits)),
+		case (n.Kind == value.Float32 || n.Kind == value.Float64) && !isEveryday(n.Float()),
 			n.Kind == value.Int && (int64(n.Bits) > largestInteger || int64(n.Bits) < -largestInteger):
 			return false
 		}

@@ -68,6 +68,14 @@ func vector(item native, names ...string) native {
 	return record(value.Vector, same(item, names...)...)
 }
 
+func quaternion(parts native) native {
+	return func(d *decoder) {
+		at := len(d.tape)
+		parts(d)
+		d.tape[at].Bits = value.IsQuaternion
+	}
+}
+
 // real reads a coordinate, which UE5 widened.
 func (d *decoder) real() {
 	if d.has(wideReals) {
@@ -89,7 +97,7 @@ func registerGeometry() {
 		two, three, four := vector(item, "X", "Y"), vector(item, "X", "Y", "Z"), vector(item, "X", "Y", "Z", "W")
 		add(three, "Vector", "Vector3")
 		add(four, "Vector4", "Vector4")
-		add(four, "Quat", "Quat4")
+		add(quaternion(four), "Quat", "Quat4")
 		add(four, "Plane", "Plane4")
 		add(vector(item, "Pitch", "Yaw", "Roll"), "Rotator", "Rotator3")
 		add(plain(part{"Center", three}, part{"W", item}), "Sphere", "Sphere3")
@@ -125,7 +133,7 @@ func registerIntegerVectors() {
 func byteEnum(members ...string) native {
 	return func(d *decoder) {
 		if stored := d.U8(); int(stored) < len(members) {
-			d.putString(members[stored])
+			d.put(value.Node{Kind: value.String, Text: members[stored], Bits: uint64(stored)})
 		} else {
 			d.put(value.Node{Kind: value.Uint, Bits: uint64(stored)})
 		}

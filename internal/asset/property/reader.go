@@ -4,6 +4,7 @@ package property
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/schema"
@@ -37,10 +38,12 @@ var (
 
 // Options are what a Reader needs besides packages.
 type Options struct {
-	// Mappings may be nil.
-	Mappings *schema.Mappings
+	// Mappings is called only when they are needed. It may return nil.
+	Mappings func() *schema.Mappings
 	// Translate, if set, returns the text to show for a namespace and key.
 	Translate func(namespace, key string) (string, bool)
+	// Warn is told of a StringTable or Blueprint enum that is there but cannot be read.
+	Warn func(error)
 }
 
 // A session is what the readers of one conversion share.
@@ -113,17 +116,23 @@ func (r *Reader) reference(index int32) *reference {
 	return ref
 }
 
-// Class returns a reference to the class of an export.
-func (r *Reader) Class(export int) value.Node { return r.reference(r.pkg.Exports[export].Class).node }
+// Reference returns the value of a package index. The caller must not change it.
+func (r *Reader) Reference(index int32) *value.Node { return &r.reference(index).node }
 
-// Describe returns the target of a reference, that target's class, and its
-// export number, which is -1 if it has none or its package is absent.
-func (r *Reader) Describe(index int32) (object, class asset.Object, export int) {
+// A Target is what a reference leads to.
+type Target struct {
+	Object, Class asset.Object
+	// Export is its number within its package: -1 if it has none, or that is absent.
+	Export int
+}
+
+// Describe follows a reference.
+func (r *Reader) Describe(index int32) Target {
 	_, export, found := r.job.Locate(r.pkg, index)
 	if !found {
 		export = -1
 	}
-	return r.job.Object(r.pkg, index), r.job.Class(r.pkg, index), export
+	return Target{r.job.Object(r.pkg, index), r.job.Class(r.pkg, index), export}
 }
 
 // lookUp decodes an export that another one depends on.
@@ -151,4 +160,11 @@ func (s *session) lookUpByName(packageName, name string, body func(*decoder, *Ex
 		return nil, errors.New("its package does not hold it")
 	}
 	return s.lookUp(pkg, export, body)
+}
+
+// doWithout reports a failed lookup that costs only some text.
+func (s *session) doWithout(name, consequence string, err error) {
+	if !errors.Is(err, asset.ErrAbsent) {
+		s.Warn(fmt.Errorf("%s: cannot be read, so %s: %w", name, consequence, err))
+	}
 }

@@ -45,24 +45,18 @@ func (d *decoder) fields(t *schema.Type) {
 	}
 }
 
-// The keys of a struct that carries another.
-const (
-	typeKey  = "$type"
-	valueKey = "$value"
-)
-
 // carried adds a struct of a type named in the data, with that type as its first
 // field.
 func (d *decoder) carried(target *reference, read func(*schema.Type)) {
 	at := d.open(value.Carrier)
-	d.label(d.put(target.node), typeKey)
+	d.label(d.put(target.node), "$type")
 	read(&target.asType)
 	inner := at + 2
 	if kind := d.tape[inner].Kind; kind == value.Struct || kind == value.Vector {
 		d.spend(len(d.tape) - inner)
 		d.tape = append(d.tape[:inner], d.tape[inner+1:]...)
 	} else {
-		d.label(inner, valueKey)
+		d.label(inner, value.CarriedKey)
 	}
 	d.close(at)
 }

@@ -27,6 +27,8 @@ const (
 	RichCurves
 )
 
+func (m CurveMode) String() string { return [...]string{"Empty", "SimpleCurves", "RichCurves"}[m] }
+
 // Rows are those of a table that has been decoded to its end. Only their names
 // are kept; All decodes them again, so that one at a time is in memory.
 type Rows struct {
@@ -107,6 +109,18 @@ func (d *decoder) dataTable(e *Export) {
 	}
 }
 
+// HasRows reports whether a tagged export of an unknown class is a DataTable: it
+// names a row struct, and rows fill the rest of it.
+func (r *Reader) HasRows(export int) (bool, error) {
+	trial := *r
+	e, err := trial.Export(export, asset.NoTable)
+	if err != nil || e.Properties.Field(RowStruct) == nil {
+		return false, err
+	}
+	e, err = trial.Export(export, asset.DataTable)
+	return err == nil && e.NativeBytes == 0 || errors.Is(err, ErrTooLarge), err
+}
+
 var simpleCurve, richCurve = structNamed("SimpleCurve"), structNamed("RichCurve")
 
 func (d *decoder) curveTable(e *Export) {
@@ -158,6 +172,8 @@ func (s *session) stringsAt(path string) *Strings {
 	if packageName, name, isPath := strings.Cut(path, "."); isPath {
 		if e, err := s.lookUpByName(packageName, name, (*decoder).stringTable); err == nil {
 			s.tables[path] = e.Strings
+		} else {
+			s.doWithout(packageName, "texts from it are unresolved", err)
 		}
 	}
 	return s.tables[path]

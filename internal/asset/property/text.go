@@ -44,7 +44,7 @@ func (d *decoder) text() {
 		d.Fail(errUnknownType)
 		d.open(value.Null)
 	default:
-		at := d.open(value.Struct)
+		at := d.open(value.ComposedText)
 		if d.stringField("$text", historyNames[history]); d.descend() {
 			d.composedText(history)
 		}

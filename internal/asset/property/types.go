@@ -85,7 +85,7 @@ func (d *decoder) findLayout(t schema.Type) (*schema.Layout, error) {
 	if t.Name == "" {
 		return nil, ErrUnresolvedType
 	}
-	mapped := d.Mappings.Layout(t.Name)
+	mapped := d.Mappings().Layout(t.Name)
 	if t.Package == "" && mapped == nil {
 		t.Package = d.findBlueprint(t.Name)
 	}
@@ -129,7 +129,7 @@ func (d *decoder) enumOf(packageName, name string) *enum {
 	if e != nil {
 		return e
 	}
-	e = &enum{members: d.Mappings.Enum(name)}
+	e = &enum{members: d.Mappings().Enum(name)}
 	d.enums[key] = e
 	if packageName == "" && (e.members == nil || strings.Contains(e.members[0], blueprintMember)) {
 		packageName = d.findBlueprint(name)

@@ -73,12 +73,13 @@ func (d *decoder) element(t *schema.Type) {
 		d.object()
 	case schema.LazyObject:
 		d.guid()
+		d.tape[len(d.tape)-1].Kind = value.LazyObject
 	case schema.SoftObject, schema.SoftClass, schema.AssetObject:
 		d.softPath()
 	case schema.Delegate:
 		d.delegate()
 	case schema.MulticastDelegate, schema.MulticastInlineDelegate:
-		d.collect(value.Array, 12, (*decoder).delegate)
+		d.collect(value.Delegates, 12, (*decoder).delegate)
 	case schema.FieldPath:
 		d.fieldPath()
 	default:

@@ -2,7 +2,10 @@
 // tag, from mappings or from a Blueprint struct.
 package schema
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind is a property type. The numbers are those of a .usmap.
 type Kind uint8
@@ -137,6 +140,18 @@ func (m *Mappings) Enum(name string) Members {
 		return nil
 	}
 	return m.Enums[strings.ToLower(name)]
+}
+
+// TypeNames returns the name of every struct and class, sorted.
+func (m *Mappings) TypeNames() (names []string) {
+	if m == nil {
+		return nil
+	}
+	for _, layout := range m.Layouts {
+		names = append(names, layout.Name)
+	}
+	slices.Sort(names)
+	return names
 }
 
 // MaxAncestors bounds a chain of parents, which damaged input can make a loop.

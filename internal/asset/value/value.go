@@ -6,6 +6,7 @@ package value
 import (
 	"encoding/binary"
 	"iter"
+	"math"
 )
 
 // Kind says what a Node holds, and in which of its fields.
@@ -25,6 +26,7 @@ const (
 	SoftPath        // Text is the path, Bits its length without the subpath
 	Color           // Bits is 0xAARRGGBB
 	GUID            // Text is 32 hex digits
+	LazyObject      // Text is the GUID of an object
 	DateTime        // Bits is ticks of 100 ns since the year 1
 	Timespan        // Bits is ticks of 100 ns
 	Numbers         // an array, still packed in Text; see Pack
@@ -32,18 +34,32 @@ const (
 
 // The kinds with children.
 const (
-	Array       Kind = iota + Numbers + 1
-	Struct           // named fields
-	Map              // keys and values by turns
-	Enum             // class, value and, for a Blueprint enum, display
-	LinearColor      // R, G, B, A
-	Vector           // the named parts of a vector or one of its kin
-	Carrier          // the carried struct's type, then its fields
-	Text             // Bits is a TextForm; Text is a StringTable's path
-	MissingText      // the StringTable and key of a text that is not found
-	FieldPath        // an array of names, then the owner
-	Undecoded        // Text is the type; one String child holds the bytes
+	Array        Kind = iota + Numbers + 1
+	Struct            // named fields
+	Map               // keys and values by turns
+	Enum              // class, value and, for a Blueprint enum, display
+	LinearColor       // R, G, B, A
+	Vector            // the named parts of a vector or one of its kin; Bits may be IsQuaternion
+	Delegates         // the functions that a multicast delegate calls
+	Carrier           // the carried struct's type, then its fields
+	Text              // Bits is a TextForm; Text is a StringTable's path
+	ComposedText      // the name of a text's history, then the fields of that
+	MissingText       // the StringTable and key of a text that is not found
+	FieldPath         // an array of names, then the owner
+	Undecoded         // Text is the type; one String child holds the bytes
 )
+
+// IsQuaternion marks a Vector that is a rotation.
+const IsQuaternion = 1
+
+// The places of an Enum's children within its Value.
+const (
+	EnumClass = 1 + iota
+	EnumMember
+)
+
+// CarriedKey names the one field of a Carrier whose struct has no fields to show.
+const CarriedKey = "$value"
 
 // TextForm says where a Text comes from.
 type TextForm = uint64
@@ -75,6 +91,22 @@ type Node struct {
 	// Slot is the place in a fixed-size array, counted from 1; else 0.
 	Slot uint16
 	Kind Kind
+}
+
+// Float returns the number in a Float32 or Float64.
+func (n *Node) Float() float64 {
+	if n.Kind == Float32 {
+		return float64(math.Float32frombits(uint32(n.Bits)))
+	}
+	return math.Float64frombits(n.Bits)
+}
+
+// FloatSize returns the number of bits that a Float32 or Float64 is stored in.
+func (n *Node) FloatSize() int {
+	if n.Kind == Float32 {
+		return 32
+	}
+	return 64
 }
 
 // A Value is a node followed by all the nodes below it.

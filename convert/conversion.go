@@ -1,0 +1,113 @@
+package convert
+
+import (
+	"github.com/uefs/uefs/convert/internal/render"
+	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/asset/property"
+	"github.com/uefs/uefs/internal/asset/schema"
+)
+
+// The most that one asset may become. The first part serves a small table whose
+// cells are long texts from elsewhere, and the second rows that are mostly zeros,
+// which unversioned properties store in one bit each.
+const (
+	outputAllowance = 64 << 20
+	outputPerByte   = 256
+	maxOutput       = 1 << 30
+)
+
+func outputLimit(f File) int {
+	size := f.Main.Size()
+	if f.Exports != nil {
+		size += f.Exports.Size()
+	}
+	return int(min(outputAllowance+outputPerByte*min(size, maxOutput), maxOutput))
+}
+
+// A conversion makes one document, and notes the files that went into it.
+type conversion struct {
+	*Converter
+	job   *asset.Job
+	limit int
+	// unreadable is the first failure to get the bytes of any input.
+	unreadable error
+
+	pkg    *asset.Package
+	reader *property.Reader
+	texts  map[textID]string
+}
+
+func (c *Converter) begin(f File) *conversion {
+	job := c.library.NewJob()
+	job.Touch(f.ModTime)
+	return &conversion{Converter: c, job: job, limit: outputLimit(f)}
+}
+
+func (c *conversion) open(f File) (err error) {
+	if c.pkg, err = c.job.Open(f); err != nil {
+		return err
+	}
+	if c.mappings.file != nil {
+		c.job.Touch(c.mappings.file.ModTime) // they name types and classes even where there are tags
+	}
+	options := property.Options{Mappings: c.types, Warn: c.warn}
+	if c.translations.lang != "" {
+		options.Translate = c.translate
+	}
+	c.reader = property.NewReader(c.job, c.pkg, c.limit, options)
+	return nil
+}
+
+func (c *conversion) types() *schema.Mappings {
+	parsed, err := c.mappings.load()
+	c.note(err)
+	return parsed
+}
+
+func (c *conversion) translate(namespace, key string) (string, bool) {
+	if c.texts == nil && c.unreadable == nil {
+		texts, files, err := c.translations.load()
+		c.note(err)
+		for _, f := range files {
+			c.job.Touch(f.ModTime)
+		}
+		c.texts = texts
+	}
+	text, found := c.texts[textID{namespace, key}]
+	return text, found
+}
+
+func (c *conversion) note(err error) {
+	if c.unreadable == nil && asset.IsReadError(err) {
+		c.unreadable = err
+	}
+}
+
+func (c *conversion) decode(export int) (*property.Export, error) {
+	decoded, err := c.reader.Export(export, c.tableKind(export))
+	if err != nil {
+		c.note(err)
+		return nil, c.explain(err)
+	}
+	return decoded, nil
+}
+
+func (c *conversion) source() *render.Package {
+	return &render.Package{Header: c.pkg, Reader: c.reader, Decode: c.decode, Limit: c.limit}
+}
+
+// finish fails if the asset, the mappings or a translation could not be read.
+// With a problem and no data, standIn makes the data.
+func (c *conversion) finish(data []byte, problem error, standIn func(error) []byte) (Document, error) {
+	c.note(problem)
+	if c.unreadable != nil {
+		return Document{}, c.unreadable
+	}
+	if data == nil {
+		data = standIn(problem)
+	}
+	return Document{Data: data, ModTime: c.job.ModTime(), Problem: problem}, nil
+}
+
+// written explains a failure of a writer.
+func (c *conversion) written(data []byte, err error) ([]byte, error) { return data, c.explain(err) }

@@ -1,0 +1,173 @@
+package render
+
+import (
+	"slices"
+
+	"github.com/uefs/uefs/internal/asset/locres"
+	"github.com/uefs/uefs/internal/asset/property"
+)
+
+// Rows is the default style, in which a table is its properties and its rows.
+type Rows struct{}
+
+func newRowsWriter(limit int) *rowsWriter {
+	w := &rowsWriter{writer: writer{limit: limit}}
+	w.open('{')
+	return w
+}
+
+// Table implements Style.
+func (Rows) Table(p *Package, export int, table *property.Export) ([]byte, error) {
+	w := newRowsWriter(p.Limit)
+	w.table(table)
+	if len(p.Header.Exports) > 1 {
+		w.exports(p, export)
+	}
+	return w.end('}')
+}
+
+// Package implements Style.
+func (Rows) Package(p *Package) ([]byte, error) {
+	w := newRowsWriter(p.Limit)
+	w.exports(p, -1)
+	return w.end('}')
+}
+
+// Export implements Style.
+func (Rows) Export(p *Package, export int, decoded *property.Export) ([]byte, error) {
+	w := newRowsWriter(p.Limit)
+	w.member("$name", p.Header.Exports[export].Name)
+	w.identity(p, export)
+	w.content(decoded)
+	return w.end('}')
+}
+
+// Outline stands in for a package of which no export decodes. It says why, and
+// what the header tells of them.
+func Outline(p *Package, problem error) ([]byte, error) {
+	w := newRowsWriter(p.Limit)
+	w.member(errorKey, problem.Error())
+	w.exports(&Package{Header: p.Header, Reader: p.Reader}, -1)
+	return w.end('}')
+}
+
+func (w *rowsWriter) exports(p *Package, except int) {
+	w.key("$exports")
+	w.open('{')
+	for i, name := range ExportNames(p.Header) {
+		if i == except || w.full {
+			continue
+		}
+		w.key(name)
+		w.open('{')
+		if w.identity(p, i); p.Decode != nil {
+			if decoded, err := p.Decode(i); err != nil {
+				w.member(errorKey, err.Error())
+			} else {
+				w.content(decoded)
+			}
+		}
+		w.close('}')
+	}
+	w.close('}')
+}
+
+func (w *rowsWriter) identity(p *Package, export int) {
+	header := &p.Header.Exports[export]
+	w.key("$class")
+	w.leaf(p.Reader.Reference(header.Class))
+	if header.Outer != 0 {
+		w.key("$outer")
+		w.leaf(p.Reader.Reference(header.Outer))
+	}
+}
+
+func (w *rowsWriter) content(e *property.Export) {
+	w.key("$properties")
+	w.open('{')
+	w.body(e)
+	w.close('}')
+	w.nativeBytes(e)
+}
+
+func (w *rowsWriter) nativeBytes(e *property.Export) {
+	w.key("$nativeBytes")
+	w.int(e.NativeBytes)
+}
+
+func (w *rowsWriter) table(e *property.Export) {
+	if w.body(e); e.NativeBytes > 0 {
+		w.nativeBytes(e)
+	}
+}
+
+// body writes an export's properties, and a table's content, into the open object.
+func (w *rowsWriter) body(e *property.Export) {
+	if e.Doubt != "" {
+		w.member("$warning", e.Doubt)
+	}
+	rowsDue := e.Rows != nil && !e.Rows.Curves
+	fields := w.push(e.Properties[1:])
+	for i := range fields {
+		if w.key(fields[i].key); rowsDue && fields[i].key == property.RowStruct {
+			w.rows(e.Rows)
+			rowsDue = false
+		} else {
+			w.field(&fields[i])
+		}
+	}
+	w.pop(fields)
+	switch {
+	case rowsDue:
+		w.key(property.RowStruct)
+		w.rows(e.Rows)
+	case e.Rows != nil && e.Rows.Curves:
+		w.member("$mode", e.Rows.Mode.String())
+		w.key("$curves")
+		w.rows(e.Rows)
+	case e.Strings != nil:
+		w.stringTable(e.Strings)
+	}
+}
+
+func (w *rowsWriter) rows(rows *property.Rows) { w.eachRow(rows, w.value) }
+
+func (w *rowsWriter) stringTable(s *property.Strings) {
+	w.member("$namespace", s.Namespace)
+	w.key("$strings")
+	w.value(s.Entries)
+	if len(s.Metadata) > 1 {
+		w.key("$metadata")
+		w.value(s.Metadata)
+	}
+}
+
+func rowNames(rows *property.Rows) []string {
+	names := slices.Clone(rows.Names)
+	Unique(names, exact)
+	return names
+}
+
+// Translations writes a .locres, which is the same in both styles.
+func Translations(namespaces []locres.Namespace, limit int) ([]byte, error) {
+	w := newRowsWriter(limit)
+	for i, name := range uniqueKeys(namespaces, func(n locres.Namespace) string { return n.Name }) {
+		w.key(name)
+		w.open('{')
+		entries := namespaces[i].Entries
+		for j, key := range uniqueKeys(entries, func(e locres.Entry) string { return e.Key }) {
+			w.member(key, entries[j].Text)
+		}
+		w.close('}')
+	}
+	return w.end('}')
+}
+
+func uniqueKeys[T any](items []T, keyOf func(T) string) []string {
+	keys := make([]string, len(items))
+	for i, item := range items {
+		keys[i] = keyOf(item)
+	}
+	Unique(keys, exact)
+	return keys
+}
