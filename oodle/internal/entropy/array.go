@@ -45,9 +45,9 @@ type Decoder struct {
 
 	huffman huffmanCode
 	tans    tansTable
-	// The extra chunk is never handed out, so a fast loop may run that far
-	// past the end of any scratch string and notice afterwards.
-	scratch [scratchSize + ChunkSize]byte
+	// The extra chunk and vector are never handed out, so a fast loop may run
+	// that far past the end of any scratch string and notice afterwards.
+	scratch [scratchSize + ChunkSize + 64]byte
 }
 
 // Reset starts a chunk, and so ends the life of all strings returned before.

@@ -54,6 +54,9 @@ func (h *huffmanCode) decode(out []byte, payload bitstream.Bytes, twoTriples boo
 		first, _ := data.Take(size)
 		half := (len(out) + 1) / 2
 		ok = triples[0].init(out[:half], first) && triples[1].init(out[half:], data)
+		if ok {
+			startBothFast(&triples, &h.table)
+		}
 		ok = ok && triples[0].finish(&h.table) && triples[1].finish(&h.table)
 	} else {
 		ok = triples[0].init(out, data) && triples[0].finish(&h.table)
@@ -63,6 +66,9 @@ func (h *huffmanCode) decode(out []byte, payload bitstream.Bytes, twoTriples boo
 	}
 	return nil
 }
+
+// huffmanRound is the symbols in a round: five, at most 55 bits, from one load of each stream.
+const huffmanRound = 15
 
 // triple is three low-first streams that take turns to supply a symbol. Streams
 // 0 and 2 run forward, one after the other, and stream 1 backward from the end.
@@ -83,8 +89,7 @@ func (t *triple) init(out []byte, data bitstream.Bytes) bool {
 // finish decodes the remaining symbols and reports whether each stream then
 // occupies exactly its share.
 func (t *triple) finish(table *huffmanTable) bool {
-	// A round takes five symbols, at most 55 bits, from one load of each stream.
-	const round = 15
+	t.startFast(table)
 	out, data := t.out, t.data
 	p0, p1, p2 := t.positions[0], t.positions[1], t.positions[2]
 	for len(out) > 0 {
@@ -95,7 +100,7 @@ func (t *triple) finish(table *huffmanTable) bool {
 			w0, w1, w2 = loadLowFirst(data, p0, false), loadLowFirst(data, p1, true), loadLowFirst(data, p2, false)
 		}
 		w0, w1, w2 = w0>>(p0%8), w1>>(p1%8), w2>>(p2%8)
-		if len(out) < round {
+		if len(out) < huffmanRound {
 			for i := range out {
 				entry := table[w0%huffmanSlots]
 				out[i] = byte(entry >> 8)
@@ -107,14 +112,14 @@ func (t *triple) finish(table *huffmanTable) bool {
 			}
 			break
 		}
-		symbols := (*[round]byte)(out)
-		for i := 0; i < round-2; i += 3 {
+		symbols := (*[huffmanRound]byte)(out)
+		for i := 0; i < huffmanRound-2; i += 3 {
 			e0, e1, e2 := table[w0%huffmanSlots], table[w1%huffmanSlots], table[w2%huffmanSlots]
 			w0, w1, w2 = w0>>(e0&63), w1>>(e1&63), w2>>(e2&63)
 			p0, p1, p2 = p0+uint(byte(e0)), p1+uint(byte(e1)), p2+uint(byte(e2))
 			symbols[i], symbols[i+1], symbols[i+2] = byte(e0>>8), byte(e1>>8), byte(e2>>8)
 		}
-		out = out[round:]
+		out = out[huffmanRound:]
 	}
 	return (p0+7)/8 == t.split && (p1+7)/8+(p2+7)/8 == uint(len(data))
 }

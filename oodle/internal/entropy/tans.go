@@ -35,6 +35,7 @@ func (t *tansTable) decode(out []byte, payload bitstream.Bytes) error {
 		s.states[i] = uint(s.peek(i&1)) & (1<<t.bits - 1)
 		s.positions[i&1] += uint(t.bits)
 	}
+	s.startFast(&t.slots)
 	s.finish(&t.slots)
 
 	// The final states are themselves the last bytes.

@@ -36,7 +36,7 @@ func copyLiterals(window []byte, at int, literals []byte, delta bool, distance i
 func addLiterals(span, literals []byte) {
 	distance := len(span) - len(literals)
 	out := span[distance:]
-	i := 0
+	i := addLiteralsFast(span, literals)
 	if distance >= 8 {
 		for ; i+8 <= len(literals); i += 8 {
 			le.PutUint64(out[i:], addBytes(le.Uint64(literals[i:]), le.Uint64(span[i:])))

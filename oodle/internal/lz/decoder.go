@@ -54,7 +54,8 @@ type Decoder struct {
 	Arrays entropy.Decoder
 
 	// The lists have room for all that the commands could ask for, so loops
-	// fetch without checking, and compare the totals at the end.
+	// fetch without checking, and compare the totals at the end. Leviathan also
+	// takes lengths backward, and for that the distances are the room in front.
 	distances [maxCommands + listPadding]uint32
 	lengths   [2*maxCommands + listPadding]uint32
 }

@@ -4,10 +4,8 @@ import "github.com/uefs/uefs/oodle/internal/bitstream"
 
 // krakenRun is the state of a Kraken chunk between two commands.
 type krakenRun struct {
-	window             []byte
-	at                 int
-	commands, literals []byte // what is left of each
-	distances, lengths int    // how many of each list are used
+	cursor
+	distances, lengths int // how many of each list are used
 	recent             [4]uint32
 	delta              bool
 }
@@ -18,7 +16,11 @@ func (d *Decoder) Kraken(window []byte, start int, data []byte, mode int) (err e
 		return errMode
 	}
 	payload, size := bitstream.Bytes(data), len(window)-start
-	k := krakenRun{window: window, delta: mode == modeDelta, recent: [4]uint32{initialDistance, initialDistance, initialDistance}}
+	k := krakenRun{
+		cursor: cursor{window: window, distance: initialDistance},
+		recent: [4]uint32{initialDistance, initialDistance, initialDistance},
+		delta:  mode == modeDelta,
+	}
 	if k.at, err = copyPrefix(window, start, &payload); err != nil {
 		return err
 	}
@@ -45,6 +47,9 @@ func (d *Decoder) Kraken(window []byte, start int, data []byte, mode int) (err e
 		err = d.unpack(&lists, payload)
 	}
 	if err != nil {
+		return err
+	}
+	if err := k.runFast(d); err != nil {
 		return err
 	}
 	if err := k.finish(d); err != nil {

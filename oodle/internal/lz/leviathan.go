@@ -9,17 +9,16 @@ const (
 	splitCommands = 0x83
 )
 
-// literalStrings gives the number of literal strings in each mode.
-var literalStrings = [...]int{modeDelta: 1, modePlain: 1, modeDeltaFirst: 2, modeDelta4: 4, modeOrder1: 16, modeDelta16: 16}
+// literalStringCount gives the number of literal strings in each mode.
+var literalStringCount = [...]int{modeDelta: 1, modePlain: 1, modeDeltaFirst: 2, modeDelta4: 4, modeOrder1: 16, modeDelta16: 16}
 
 // leviathanRun is the state of a Leviathan chunk between two commands.
 type leviathanRun struct {
-	window []byte
-	at     int
-	mode   int
+	cursor
+	mode int
 	// What is left of each string.
-	literals [16][]byte
-	commands [commandStrings][]byte
+	literalStrings [16][]byte
+	commandStrings [commandStrings][]byte
 	// commandMask selects a command string by position.
 	commandMask  int
 	commandsLeft int
@@ -31,11 +30,11 @@ type leviathanRun struct {
 
 // Leviathan decodes a Leviathan chunk.
 func (d *Decoder) Leviathan(window []byte, start int, data []byte, mode int) (err error) {
-	if mode >= len(literalStrings) {
+	if mode >= len(literalStringCount) {
 		return errMode
 	}
 	payload, size := bitstream.Bytes(data), len(window)-start
-	l := leviathanRun{window: window, mode: mode}
+	l := leviathanRun{cursor: cursor{window: window, distance: initialDistance}, mode: mode}
 	for i := range l.recent {
 		l.recent[i] = initialDistance
 	}
@@ -53,13 +52,16 @@ func (d *Decoder) Leviathan(window []byte, start int, data []byte, mode int) (er
 	if err := d.unpack(&lists, payload); err != nil {
 		return err
 	}
+	if err := l.runFast(d); err != nil {
+		return err
+	}
 	if err := l.finish(d); err != nil {
 		return err
 	}
 	if !l.copyLiterals(len(window)-l.at) || l.distances != len(lists.codes) || l.front != l.back {
 		return errLists
 	}
-	for _, left := range &l.literals {
+	for _, left := range &l.literalStrings {
 		if len(left) > 0 {
 			return errLists
 		}
@@ -69,10 +71,10 @@ func (d *Decoder) Leviathan(window []byte, start int, data []byte, mode int) (er
 
 // readStrings consumes the literals and the commands.
 func (l *leviathanRun) readStrings(d *Decoder, payload *bitstream.Bytes, size int) (err error) {
-	if count := literalStrings[l.mode]; count > 1 {
-		err = d.Arrays.Multi(l.literals[:count], payload, size)
+	if count := literalStringCount[l.mode]; count > 1 {
+		err = d.Arrays.Multi(l.literalStrings[:count], payload, size)
 	} else {
-		l.literals[0], err = d.Arrays.Array(payload, size)
+		l.literalStrings[0], err = d.Arrays.Array(payload, size)
 	}
 	if err != nil {
 		return err
@@ -82,11 +84,11 @@ func (l *leviathanRun) readStrings(d *Decoder, payload *bitstream.Bytes, size in
 			return errLayout
 		}
 		l.commandMask = commandStrings - 1
-		err = d.Arrays.Multi(l.commands[:], payload, size/2)
+		err = d.Arrays.Multi(l.commandStrings[:], payload, size/2)
 	} else {
-		l.commands[0], err = d.Arrays.Array(payload, size/2)
+		l.commandStrings[0], err = d.Arrays.Array(payload, size/2)
 	}
-	for _, commands := range &l.commands {
+	for _, commands := range &l.commandStrings {
 		l.commandsLeft += len(commands)
 	}
 	return err
@@ -95,7 +97,7 @@ func (l *leviathanRun) readStrings(d *Decoder, payload *bitstream.Bytes, size in
 // finish runs the remaining commands.
 func (l *leviathanRun) finish(d *Decoder) error {
 	for ; l.commandsLeft > 0; l.commandsLeft-- {
-		commands := &l.commands[l.at&l.commandMask]
+		commands := &l.commandStrings[l.at&l.commandMask]
 		if len(*commands) == 0 {
 			return errLists
 		}
@@ -125,18 +127,17 @@ func (l *leviathanRun) finish(d *Decoder) error {
 		distance := l.recent[selector]
 		copy(l.recent[1:], l.recent[:selector])
 		l.recent[0] = distance
-		if uint(distance)-1 >= uint(l.at) {
-			return errDistance
+		l.distance = int(distance)
+		if err := l.match(length); err != nil {
+			return err
 		}
-		copyMatch(l.window, l.at, int(distance), length)
-		l.at += length
 	}
 	return nil
 }
 
 // copyLiterals writes a run of literals, and reports whether the strings had them.
 func (l *leviathanRun) copyLiterals(run int) bool {
-	window, at, distance := l.window, l.at, int(l.recent[0])
+	window, at, distance := l.window, l.at, l.distance
 	end := at + run
 	l.at = end
 	if l.mode <= modeDeltaFirst {
@@ -148,12 +149,13 @@ func (l *leviathanRun) copyLiterals(run int) bool {
 			window[at] = first + window[at-distance]
 			at++
 		}
-		literals, ok := (*bitstream.Bytes)(&l.literals[0]).Take(end - at)
+		literals, ok := (*bitstream.Bytes)(&l.literalStrings[0]).Take(end - at)
 		copyLiterals(window, at, literals, l.mode != modePlain, distance)
 		return ok
 	}
-	mask := literalStrings[l.mode] - 1
-	for ok := true; at < end; at++ {
+	mask := literalStringCount[l.mode] - 1
+	for ; at < end; at++ {
+		var ok bool
 		if l.mode == modeOrder1 {
 			window[at], ok = l.next(int(window[at-1] >> 4))
 		} else {
@@ -169,7 +171,7 @@ func (l *leviathanRun) copyLiterals(run int) bool {
 
 // next consumes a byte of one literal string.
 func (l *leviathanRun) next(index int) (literal byte, ok bool) {
-	literals := &l.literals[index&15]
+	literals := &l.literalStrings[index&15]
 	if len(*literals) == 0 {
 		return 0, false
 	}

@@ -110,16 +110,18 @@ func (d *Decoder) unpackDistances(p *packedLists, extra *bitstream.Pair) error {
 	if p.scale > 0 {
 		table = &scaledCodes
 	}
-	distances := d.distances[:len(p.codes)]
+	// An even number is done, so the forward stream is next.
+	done := unpackDistancesFast(d.distances[:len(p.codes)], p, extra)
+	distances := d.distances[done:len(p.codes)]
 	var all uint64
-	for i, c := range p.codes {
+	for i, c := range p.codes[done:] {
 		code, r := table[c], &extra[i&1]
 		distance := uint64(code.base) + bitstream.Top(r.Peek(), uint(code.width))<<(code.shift&7)
 		r.Position += uint(code.width)
 		distances[i] = uint32(distance)
 		all |= distance
 	}
-	for i, residue := range p.residues {
+	for i, residue := range p.residues[min(done, len(p.residues)):] {
 		distance := uint64(distances[i])*uint64(p.scale) + uint64(residue)
 		distances[i] = uint32(distance)
 		all |= distance
@@ -133,8 +135,8 @@ func (d *Decoder) unpackDistances(p *packedLists, extra *bitstream.Pair) error {
 // unpackLengths widens the length bytes and adds the escape numbers.
 func (d *Decoder) unpackLengths(packed []byte, extra *bitstream.Pair) (escapes int, ok bool) {
 	lengths := d.lengths[:len(packed)]
-	for i, b := range packed {
-		lengths[i] = uint32(b)
+	for i := widenFast(lengths, packed); i < len(packed); i++ {
+		lengths[i] = uint32(packed[i])
 	}
 	for i := 0; ; i++ {
 		skip := bytes.IndexByte(packed[i:], escapeByte)

@@ -10,21 +10,30 @@ const (
 	longNearMatch
 	longFarMatch
 	firstShort = 24
+	// firstRepeat and those above it keep the current distance.
+	firstRepeat = 0x80
+)
+
+const (
+	// What each long command adds to its long length.
+	minLongLiterals = 64
+	minLongNear     = 91
+	minLongFar      = 29
+	// maxShortLength is the greatest long length of one byte.
+	maxShortLength = 251
+	// bigOffset is the least far offset with a fourth byte.
+	bigOffset = 0xC00000
 )
 
 // mermaidRun is the state of a Mermaid chunk between two commands.
 type mermaidRun struct {
-	window    []byte // ends with the current half
-	at        int
+	cursor    // its window ends with the current half
 	halfStart int
-	distance  int
 	// What is left of each list. Commands and far offsets are the current half's.
-	commands []byte
-	literals bitstream.Bytes
-	near     bitstream.Bytes
-	lengths  bitstream.Bytes
-	far      []uint32
-	delta    bool
+	near    bitstream.Bytes
+	lengths bitstream.Bytes
+	far     []uint32
+	delta   bool
 }
 
 // Mermaid decodes a Mermaid or Selkie chunk.
@@ -33,7 +42,7 @@ func (d *Decoder) Mermaid(window []byte, start int, data []byte, mode int) (err 
 		return errMode
 	}
 	payload, size := bitstream.Bytes(data), len(window)-start
-	m := mermaidRun{distance: initialDistance, delta: mode == modeDelta}
+	m := mermaidRun{cursor: cursor{distance: initialDistance}, delta: mode == modeDelta}
 	if m.at, err = copyPrefix(window, start, &payload); err != nil {
 		return err
 	}
@@ -66,6 +75,9 @@ func (d *Decoder) Mermaid(window []byte, start int, data []byte, mode int) (err 
 		}
 		m.window = window[:m.halfStart+min(halfSize, len(window)-m.halfStart)]
 		m.commands, m.far = half, far[i]
+		if err := m.runFast(); err != nil {
+			return err
+		}
 		if err := m.finish(); err != nil {
 			return err
 		}
@@ -110,10 +122,7 @@ func (d *Decoder) readNear(payload *bitstream.Bytes, capacity int) ([]byte, erro
 
 // readFar consumes the far offsets of both halves.
 func (d *Decoder) readFar(payload *bitstream.Bytes) (far [2][]uint32, ok bool) {
-	const (
-		bigCount  = 4095
-		bigOffset = 0xC00000
-	)
+	const bigCount = 4095
 	packed, ok := payload.LittleEndian(3)
 	counts := [2]int{packed >> 12, packed & 0xFFF}
 	for i, count := range counts {
@@ -126,8 +135,10 @@ func (d *Decoder) readFar(payload *bitstream.Bytes) (far [2][]uint32, ok bool) {
 	if !ok || 3*total > len(*payload) {
 		return far, false
 	}
-	offsets, src, at := d.distances[:total], *payload, 0
-	for i := range offsets {
+	offsets, src := d.distances[:total], *payload
+	i := readFarFast(offsets, src)
+	at := 3 * i
+	for ; i < total; i++ {
 		if at+3 > len(src) {
 			return far, false
 		}
@@ -148,7 +159,7 @@ func (d *Decoder) readFar(payload *bitstream.Bytes) (far [2][]uint32, ok bool) {
 
 // finish runs the remaining commands of a half, and the literals that end it.
 func (m *mermaidRun) finish() error {
-	for commands := m.commands; len(commands) > 0; commands = commands[1:] {
+	for commands := []byte(m.commands); len(commands) > 0; commands = commands[1:] {
 		if commands = m.runShort(commands); len(commands) == 0 {
 			break
 		}
@@ -175,7 +186,7 @@ func (m *mermaidRun) runShort(commands []byte) []byte {
 			break
 		}
 		run, next, taken := int(command&7), int(le.Uint16(near)), 2
-		if command >= 0x80 {
+		if command >= firstRepeat {
 			next, taken = distance, 0
 		}
 		if min(distance, next) < 8 || next > at+run {
@@ -204,11 +215,11 @@ func (m *mermaidRun) step(command byte) error {
 	ok := true
 	switch command {
 	case longLiterals:
-		run, ok = m.longLength(64)
+		run, ok = m.longLength(minLongLiterals)
 	case longNearMatch:
-		length, ok = m.longLength(91)
+		length, ok = m.longLength(minLongNear)
 	case longFarMatch:
-		length, ok = m.longLength(29)
+		length, ok = m.longLength(minLongFar)
 	default:
 		if length = int(command) + 5; command >= firstShort {
 			run, length = int(command&7), int(command>>3&15)
@@ -225,7 +236,7 @@ func (m *mermaidRun) step(command byte) error {
 	m.at += run
 
 	switch {
-	case command == longLiterals || command >= 0x80:
+	case command == longLiterals || command >= firstRepeat:
 	case command == longNearMatch || command >= firstShort:
 		m.distance, ok = m.near.LittleEndian(2)
 	case len(m.far) == 0:
@@ -236,18 +247,13 @@ func (m *mermaidRun) step(command byte) error {
 	if !ok {
 		return errLists
 	}
-	if uint(m.distance-1) >= uint(m.at) {
-		return errDistance
-	}
-	copyMatch(m.window, m.at, m.distance, length)
-	m.at += length
-	return nil
+	return m.match(length)
 }
 
 // longLength consumes a long length and adds it to base.
 func (m *mermaidRun) longLength(base int) (length int, ok bool) {
 	length, ok = m.lengths.LittleEndian(1)
-	if length > 251 {
+	if length > maxShortLength {
 		var more int
 		more, ok = m.lengths.LittleEndian(2)
 		length += 4 * more

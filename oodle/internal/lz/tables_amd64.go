@@ -1,0 +1,114 @@
+//go:build !noasm
+
+package lz
+
+// The command loops look up all that a command means, as branches on its fields
+// would predict badly. Every table by command has entries of eight bytes.
+
+// lengthField gives the length base + value&mask, from the next length value.
+type lengthField struct {
+	mask, base uint32
+}
+
+// lzFields describes the commands of Kraken or Leviathan.
+type lzFields struct {
+	// reorder moves the selected entry to the front of the recent distances, which
+	// have the next new one behind them. A row's offset is the command's selector bits.
+	reorder     [256]byte
+	run, length [256]lengthField
+	// The steps are how many bytes a command moves along each list.
+	runStep, lengthStep, distanceStep [256]int64
+}
+
+// mermaidFields describes the commands of Mermaid that have no long length.
+type mermaidFields struct {
+	run, length, nearStep, farStep [256]int64
+}
+
+// interleaving deals 16 literals from four strings, starting with one of them.
+type interleaving struct {
+	shuffle [16]byte
+	// String i supplies (n + round[i]) / 4 of the first n.
+	round [4]uint32
+}
+
+type commandFields struct {
+	kraken, leviathan lzFields
+	mermaid           mermaidFields
+	interleavings     [4]interleaving
+}
+
+// period repeats the first bytes of a vector to fill two.
+type period struct {
+	shuffle [64]byte
+	step    int64 // the most whole periods in those
+}
+
+var (
+	fields  commandFields
+	periods [17]period
+)
+
+func init() {
+	for c := range 256 {
+		fields.kraken.set(c, c&3, c>>2&15, 15, c>>6 == 3)
+		fields.leviathan.set(c, c>>3&3, c&7, 7, c>>5 == 7)
+		fields.mermaid.set(c)
+	}
+	for selector := range 8 {
+		for to := range 8 {
+			from := to
+			if to == 0 {
+				from = selector
+			} else if to <= selector {
+				from--
+			}
+			fields.leviathan.reorder[32*selector+4*to] = byte(from)
+			if selector < 4 && to < 4 {
+				le.PutUint32(fields.kraken.reorder[64*selector+4*to:], uint32(from)*0x04040404+0x03020100)
+			}
+		}
+	}
+	for first := range fields.interleavings {
+		row := &fields.interleavings[first]
+		for i := range row.shuffle {
+			row.shuffle[i] = byte((first+i)%4*4 + i/4)
+		}
+		for i := range row.round {
+			row.round[(first+i)%4] = uint32(3 - i)
+		}
+	}
+	for distance := 1; distance < len(periods); distance++ {
+		p := &periods[distance]
+		for i := range p.shuffle {
+			p.shuffle[i] = byte(i % distance)
+		}
+		p.step = int64(len(p.shuffle) / distance * distance)
+	}
+}
+
+func (f *lzFields) set(command, run, length, longLength int, newDistance bool) {
+	// No true value has the top bits, and without them a stale one cannot wrap.
+	const valueMask = 1<<30 - 1
+	f.run[command].base, f.length[command].base = uint32(run), uint32(length+2)
+	if run == 3 {
+		f.run[command].mask, f.runStep[command] = valueMask, 4
+	}
+	if length == longLength {
+		f.length[command].mask, f.lengthStep[command] = valueMask, 4
+	}
+	if newDistance {
+		f.distanceStep[command] = 4
+	}
+}
+
+func (f *mermaidFields) set(command int) {
+	if command < firstShort {
+		f.length[command], f.farStep[command] = int64(command+5), 4
+		return
+	}
+	f.run[command], f.length[command] = int64(command&7), int64(command>>3&15)
+	if command < firstRepeat {
+		f.nearStep[command] = 2
+	}
+}
