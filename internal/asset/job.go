@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"fmt"
 	"time"
 )
 
@@ -17,6 +18,7 @@ type Job struct {
 	opened   map[uint64]opened // by File.Key
 	links    map[*Package]*links
 	weight   int
+	err      error
 }
 
 type opened struct {
@@ -36,6 +38,16 @@ func (j *Job) Touch(t time.Time) { j.modTime = later(j.modTime, t) }
 
 // ModTime returns the time of the newest input so far.
 func (j *Job) ModTime() time.Time { return j.modTime }
+
+// Err returns the first ReadError that left a reference unresolved.
+func (j *Job) Err() error { return j.err }
+
+// blame is called for an unresolved reference, with why its source is unusable.
+func (j *Job) blame(err error) {
+	if j.err == nil && IsReadError(err) {
+		j.err = err
+	}
+}
 
 // Open parses a package.
 func (j *Job) Open(f File) (*Package, error) {
@@ -94,21 +106,22 @@ func (j *Job) find(ref packageRef) (f File, found bool) {
 	return File{}, false
 }
 
-// imported returns a package that another refers to, or nil. One that is there
-// but cannot be read costs only the references to it.
-func (j *Job) imported(ref packageRef) *Package {
+// imported returns a package that another refers to. One that is there but
+// cannot be read costs only the references to it.
+func (j *Job) imported(ref packageRef) (*Package, error) {
 	if j.isolated {
-		return nil
+		return nil, ErrAbsent
 	}
 	f, found := j.find(ref)
 	if !found {
-		return nil
+		return nil, ErrAbsent
 	}
 	p, err := j.Open(f)
 	if err != nil {
 		j.library.warn(f, "cannot be read, so references to it may go unresolved", err)
+		err = fmt.Errorf("%s: %w", f.Path, err)
 	}
-	return p
+	return p, err
 }
 
 func (j *Job) scripts() *scriptTable {
@@ -144,10 +157,13 @@ func (j *Job) Locate(p *Package, index int32) (home *Package, export int, found 
 }
 
 // ImportedPackages returns the names, where known, of the content packages that
-// a UE5 zen package imports. UE4's list also has packages that it does not.
+// a zen package imports.
 func (j *Job) ImportedPackages(p *Package) (names []string) {
 	l := j.linksOf(p)
-	for i := range l.importedPackages() {
+	for i, imported := range l.importedPackages() {
+		if p.Layout == Zen4 && imported.name == "" {
+			continue // the list also has the translations of those that it imports
+		}
 		if o := l.importedPackage(i); o != nil {
 			names = append(names, o.Name)
 		}

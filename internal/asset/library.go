@@ -43,7 +43,9 @@ type Library struct {
 	packages *recent.Cache[*Package]
 	warned   *recent.Cache[struct{}]
 	scripts  func() *scriptTable
-	stores   func() []*store
+	// scriptsErr is set by the first call of scripts.
+	scriptsErr error
+	stores     func() []*store
 	// mainStore has only the version of the largest container header, which is
 	// the game's own and not a mod's.
 	mainStore func() *store
@@ -131,6 +133,7 @@ func (l *Library) loadScripts() *scriptTable {
 	}
 	t, err := readScripts(objects, names)
 	if err != nil {
+		l.scriptsErr = err
 		l.warn(objects, "its script objects cannot be read, so native classes may go unnamed", err)
 		return nil
 	}

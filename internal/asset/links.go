@@ -22,6 +22,8 @@ type links struct {
 	searched     searchDepth
 	roles        *roles
 	hasRowStruct *bool
+	// unreadable is the first failure to read an imported package.
+	unreadable error
 }
 
 type importedPackage struct {
@@ -102,10 +104,15 @@ func (l *links) zenImport(slot int) *Object {
 			o = l.readObject(slot)
 		}
 	}
-	if o == nil {
-		return new(unresolved)
+	if o != nil {
+		return o
 	}
-	return o
+	if id.kind() == idScript {
+		l.job.blame(l.job.library.scriptsErr)
+	} else {
+		l.job.blame(l.unreadable)
+	}
+	return new(unresolved)
 }
 
 func (l *links) readObject(slot int) *Object {
@@ -220,12 +227,20 @@ func (l *links) open(number int) *Package {
 	}
 	imported := &l.packages[number]
 	if !imported.tried {
-		imported.tried, imported.home = true, l.job.imported(imported.packageRef)
+		imported.tried, imported.home = true, l.openRef(imported.packageRef)
 		if imported.home != nil && imported.object == nil {
 			imported.object = l.job.linksOf(imported.home).root
 		}
 	}
 	return imported.home
+}
+
+func (l *links) openRef(ref packageRef) *Package {
+	p, err := l.job.imported(ref)
+	if l.unreadable == nil && IsReadError(err) {
+		l.unreadable = err
+	}
+	return p
 }
 
 // locate returns nil unless the import's package is present and exports it.
@@ -235,12 +250,12 @@ func (l *links) locate(slot int) (*Package, int) {
 	switch {
 	case l.p.Zen == nil:
 		if o := l.object(int32(-1 - slot)); o.Outer != nil && isContent(o.Package()) {
-			return findExport(l.job.imported(packageRef{name: o.Package()}), publicHash, pathKey(buf[:0]).addPath(o, 1).hash())
+			return findExport(l.openRef(packageRef{name: o.Package()}), publicHash, pathKey(buf[:0]).addPath(o, 1).hash())
 		}
 	case id.kind() != idPackage:
 	case l.p.Layout == Zen4:
 		if o := l.search(searchUsual)[id]; o != nil {
-			return findExport(l.job.imported(packageRef{name: o.Package()}), globalIndex, uint64(id))
+			return findExport(l.openRef(packageRef{name: o.Package()}), globalIndex, uint64(id))
 		}
 		found := l.readAllImported()[id]
 		return found.home, found.export

@@ -60,6 +60,19 @@ func (p *Package) Dependencies() ([]Dependency, error) {
 	return list, nil
 }
 
+// LoadOrder returns the load order that headers up to 5.2 record in place of
+// the true dependencies, as a chain in which each step waits for the last.
+func (p *Package) LoadOrder() (chain []Dependency) {
+	order := p.Zen.order
+	for ; len(order) >= 16; order = order[8:] {
+		before, after := le.Uint32(order), le.Uint32(order[8:])
+		if before != after && max(before, after) < uint32(len(p.Exports)) {
+			chain = append(chain, Dependency{Export: int32(after), On: int32(before + 1), Wait: waitOf(le.Uint32(order[4:]), le.Uint32(order[12:]))})
+		}
+	}
+	return chain
+}
+
 // FirstSerialised returns the export whose data comes first, or -1.
 func (p *Package) FirstSerialised() int {
 	first := -1
