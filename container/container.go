@@ -37,7 +37,8 @@ type Container struct {
 	archive format.Archive
 	reader  *block.Reader
 	files   []*diskfile.File // on disk, the .utoc or .pak first
-	locked  bool             // some files lack their key
+	// doubt is set if the same files on disk could read otherwise with other keys.
+	doubt string
 }
 
 var _ interface {
@@ -113,8 +114,8 @@ func (c *Container) Stamp() string {
 	for i, file := range c.files {
 		stamps[i] = file.Stamp()
 	}
-	if c.locked {
-		stamps = append(stamps, "locked")
+	if c.doubt != "" {
+		stamps = append(stamps, c.doubt)
 	}
 	return strings.Join(stamps, "+")
 }

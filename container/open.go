@@ -101,6 +101,7 @@ type opening struct {
 	proven   *block.Key   // by this container
 	possible []*block.Key // the keys that it could neither prove nor rule out
 	needsKey bool
+	doubt    string // as in Container
 }
 
 func (o *opening) start(env format.Env) error {
@@ -136,6 +137,6 @@ func (o *opening) finish(env format.Env, proven map[string][]*block.Key) Result 
 		return result
 	}
 	o.warnings = append(o.warnings, o.archive.Warnings()...)
-	result.Container = &Container{archive: o.archive, reader: env.Reader, files: o.archive.Files(), locked: o.needsKey}
+	result.Container = &Container{archive: o.archive, reader: env.Reader, files: o.archive.Files(), doubt: o.doubt}
 	return result
 }

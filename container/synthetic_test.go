@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -96,3 +97,20 @@ func wantFiles(t testing.TB, c *container.Container, files []pack.File) {
 		t.Fatal(diff)
 	}
 }
+
+func writePak(t testing.TB, p pack.Pak, files ...pack.File) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "Test.pak")
+	must(t, p.Write(path, files...))
+	return path
+}
+
+// edit rewrites a file in place.
+func edit(t testing.TB, path string, change func(data []byte) []byte) {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	must(t, err)
+	must(t, os.WriteFile(path, change(data), 0o644))
+}
+
+const lfsPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0123\nsize 12345\n"

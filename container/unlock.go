@@ -108,6 +108,7 @@ func (o *opening) settle(proven []*block.Key) {
 	for _, keys := range [][]*block.Key{among(all[:labelled]), o.possible} {
 		if len(keys) == 1 {
 			o.archive.UseKey(keys[0], false)
+			o.doubt = fmt.Sprintf("unproven-%x", keys[0].Check())
 			o.warn("nothing in it can test a key, so its encrypted files are noise if the key is wrong; open it with the rest of its game to be sure")
 			return
 		}
@@ -122,6 +123,7 @@ func (o *opening) lock(err error) error {
 		return err
 	}
 	o.archive.Lock(err)
+	o.doubt = "locked"
 	o.warnings = append(o.warnings, fmt.Errorf("%s: its files are listed, but their data is %w", o.path, err))
 	return nil
 }

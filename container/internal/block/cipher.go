@@ -23,6 +23,13 @@ func NewKey(secret [32]byte) *Key {
 	return &Key{ecb: ecb.New(secret), ctr: ctr}
 }
 
+// Check returns a short value that tells keys apart and does not reveal them.
+func (k *Key) Check() uint32 {
+	var zeros [aes.BlockSize]byte
+	k.ecb.Decrypt(zeros[:])
+	return binary.BigEndian.Uint32(zeros[:])
+}
+
 // A Cipher says how some bytes are encrypted. The zero value means not at all.
 type Cipher struct {
 	Key *Key

@@ -11,6 +11,9 @@ import (
 // sampleLimit is the largest chunk that is hashed only to learn something.
 const sampleLimit = 4 << 20
 
+// A wrong key decrypts a chunk below shortestSample rightly too often by chance.
+const shortestSample = 8
+
 // IndexEncrypted implements format.Archive.
 func (a *Archive) IndexEncrypted() bool { return a.header.encrypted() && a.index.Size > 0 }
 
@@ -72,7 +75,7 @@ func (a *Archive) testKeyOn(file int) block.Verdict {
 	switch {
 	case errors.Is(err, format.ErrHashMismatch):
 		return block.Wrong
-	case checked && err == nil:
+	case checked && err == nil && x.Size >= shortestSample:
 		return block.Right
 	}
 	return block.Untestable
@@ -88,6 +91,9 @@ func (a *Archive) samples(limit int) []int {
 		b, err := a.Block(file, x.Start/x.BlockSize)
 		if err != nil || b.Offset+int64(b.Stored) > b.File.Size() {
 			return 0
+		}
+		if x.Size < shortestSample {
+			return sampleLimit // as a last resort
 		}
 		return x.Size
 	})

@@ -12,7 +12,7 @@ import (
 	"github.com/uefs/uefs/internal/diskfile"
 )
 
-// A partition is one data file, or the reason why there is none.
+// A partition is one data file, and the reason why it cannot be read, if any.
 type partition struct {
 	file   *diskfile.File
 	err    error
@@ -28,7 +28,7 @@ func (a *Archive) locate(offset int64) (part, within int64) {
 	return offset / size, offset % size
 }
 
-// openPartitions stamps the data files that blocks refer to, reading none. The
+// openPartitions stamps the data files that blocks refer to. The
 // header's count is not relied on, as mod tools leave it at 0 or 1.
 func (a *Archive) openPartitions(pool *diskfile.Pool) {
 	for number := range a.header.blocks {
@@ -57,8 +57,10 @@ func (a *Archive) openPartitions(pool *diskfile.Pool) {
 
 func (a *Archive) openData(pool *diskfile.Pool, stem string) (*diskfile.File, error) {
 	for _, extension := range []string{".ucas", ".UCAS"} {
-		if file, err := pool.Open(stem + extension); !errors.Is(err, fs.ErrNotExist) {
-			return file, err
+		if file, err := pool.Open(stem + extension); err == nil {
+			return file, block.CheckNotPointer(file)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
 		}
 	}
 	remedy := "put it beside the .utoc, or verify the game's files"

@@ -56,8 +56,14 @@ func toUTF8(data []byte) string {
 	return string(text)
 }
 
-// tokens matches a JSON string, a bare word, or a brace.
-var tokens = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[\w+/-]+=?|[{}]`)
+const wordPattern = `[\w+/-]+=?`
+
+// tokens matches a JSON string, a bare word, or a brace. A string may lack its
+// end, so that no quote has the rest of the line searched twice.
+var (
+	tokens = regexp.MustCompile(`"(?:[^"\\]|\\.)*"?|` + wordPattern + `|[{}]`)
+	words  = regexp.MustCompile(wordPattern)
+)
 
 // A scanner pairs each key with a GUID of the same line or JSON object,
 // whichever of the two comes first.
@@ -115,8 +121,7 @@ func (s *scanner) scanWords(text string) {
 		case '"':
 			s.scanString(token)
 		default:
-			// A final "=" is base64's padding, or follows a label.
-			_ = s.addWord(token) || s.addWord(strings.TrimSuffix(token, "="))
+			s.scanWord(token)
 		}
 	}
 }
@@ -124,7 +129,7 @@ func (s *scanner) scanWords(text string) {
 func (s *scanner) scanString(quoted string) {
 	var text string
 	if json.Unmarshal([]byte(quoted), &text) != nil {
-		text = quoted[1 : len(quoted)-1]
+		text = strings.TrimSuffix(quoted[1:], `"`)
 	}
 	if s.addWord(text) {
 		return
@@ -134,8 +139,22 @@ func (s *scanner) scanString(quoted string) {
 		s.addKey(key.Secret)
 		return
 	}
-	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n:,;\"", r) }) {
-		s.addWord(word)
+	for span := words.FindStringIndex(text); span != nil; span = words.FindStringIndex(text) {
+		s.scanWord(text[span[0]:span[1]])
+		text = text[span[1]:]
+	}
+}
+
+func (s *scanner) scanWord(word string) {
+	// A final "=" is base64's padding, or follows a label.
+	if s.addWord(word) || s.addWord(strings.TrimSuffix(word, "=")) {
+		return
+	}
+	// Hex may be joined to a name.
+	for digits := range strings.FieldsFuncSeq(strings.ToLower(word), func(r rune) bool { return !isHex(string(r)) }) {
+		if len(digits) == 2*keySize {
+			s.addWord(digits)
+		}
 	}
 }
 

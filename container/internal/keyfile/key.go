@@ -97,6 +97,9 @@ func isHex(text string) bool { return strings.Trim(text, "0123456789abcdef") == 
 
 // isLiteral reports whether text can be a key's own 32 characters.
 func isLiteral(text string) bool {
+	if digits, prefixed := strings.CutPrefix(strings.ToLower(text), "0x"); prefixed && isHex(digits) {
+		return false // a key in hex, cut short
+	}
 	return len(text) == keySize && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
