@@ -1,0 +1,41 @@
+package game
+
+// A Description is one container in `uefs info` and status.json.
+type Description struct {
+	Name       string   `json:"name"`
+	Format     string   `json:"format"`
+	Version    int      `json:"version"`
+	Files      int      `json:"files"`
+	Chunks     int      `json:"chunks"`
+	Partitions int      `json:"partitions"`
+	Size       int64    `json:"size"`
+	StoredSize int64    `json:"stored_size"`
+	Methods    []string `json:"methods"`
+	MountPoint string   `json:"mount_point"`
+	Encrypted  bool     `json:"encrypted"`
+	Signed     bool     `json:"signed"`
+	KeyGUID    string   `json:"key_guid"`
+	NeedsKey   bool     `json:"needs_key"`
+	Open       bool     `json:"open"`
+	Error      string   `json:"error,omitempty"`
+}
+
+// Describe returns every container, open or not, in ascending precedence.
+func (g *Game) Describe() []Description {
+	described := make([]Description, len(g.Containers))
+	for i, c := range g.Containers {
+		info := c.Info
+		described[i] = Description{
+			Name: c.Name, Format: info.Format, Version: info.Version,
+			Files: info.Files, Chunks: info.Chunks, Partitions: info.Partitions,
+			Size: info.Size, StoredSize: info.StoredSize, Methods: append([]string{}, info.Methods...),
+			MountPoint: info.MountPoint, Encrypted: info.Encrypted, Signed: info.Signed, KeyGUID: info.KeyGUID,
+			NeedsKey: info.NeedsKey || lacksKey(c.Err),
+			Open:     c.Err == nil,
+		}
+		if c.Err != nil {
+			described[i].Error = c.Err.Error()
+		}
+	}
+	return described
+}

@@ -1,0 +1,50 @@
+package game
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/uefs/uefs/container"
+)
+
+// A KeyText is the content of a key file.
+type KeyText struct {
+	Path string
+	Data []byte
+}
+
+// ReadKeyFiles turns KeyFiles into KeyTexts. A key file may be a pipe, which
+// can be read only once and only by this process.
+func (o *Options) ReadKeyFiles() error {
+	for _, path := range o.KeyFiles {
+		data, err := container.ReadKeyFile(path)
+		if err != nil {
+			return fmt.Errorf("%s: %w; --keys takes a file of keys, and --key one key", path, bareCause(err))
+		}
+		o.KeyTexts = append(slices.Clip(o.KeyTexts), KeyText{path, data})
+	}
+	o.KeyFiles = nil
+	return nil
+}
+
+func (g *Game) readKeys() error {
+	for _, key := range g.options.Keys {
+		if err := g.keys.Add(key); err != nil {
+			return OptionError{err}
+		}
+	}
+	if err := g.options.ReadKeyFiles(); err != nil {
+		return err
+	}
+	for _, text := range g.options.KeyTexts {
+		if err := g.keys.AddText(text.Path, text.Data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func lacksKey(err error) bool {
+	return errors.Is(err, container.ErrNoKey) || errors.Is(err, container.ErrWrongKey)
+}
