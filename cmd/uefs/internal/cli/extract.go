@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/uefs/uefs/cmd/uefs/internal/console"
+	"github.com/uefs/uefs/internal/extract"
+	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/tree"
+)
+
+func (a *app) extractCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "extract [flags] SOURCE DEST [PATTERN...]",
+		Short: "Copy files into a folder",
+		Long: `Copy every file of the tree, or those that match, into the folder DEST. Stored
+hashes are checked, and files that are already current are skipped, so a second
+run resumes. A file gets its name only once it is whole.
+
+` + patternHelp,
+		Example: `  uefs extract Paks/ tables/ '*.json'
+  uefs extract --legacy Paks/ out/ 'MK12/Content/Disk/Char/SubZero'`,
+		Args: operands("SOURCE", "DEST", "[PATTERN...]"),
+	}
+	flags := addTreeFlags(command)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		g, filter, err := a.openFiltered(args[0], flags, args[2:])
+		if err != nil {
+			return err
+		}
+		defer g.Close()
+		return a.extract(g, filter, args[1])
+	}
+	return command
+}
+
+func (a *app) extract(g *game.Game, filter *tree.Filter, dest string) error {
+	var files []tree.File
+	unknown := g.Tree.Walk(filter, func(file tree.File) { files = append(files, file) })
+	for _, u := range unknown {
+		a.fileError(u.Path, u.Err)
+	}
+	missing := len(unknown) == 0 && a.reportUnused(filter)
+	if len(files) == 0 && (filter != nil || len(unknown) > 0) {
+		return errors.New("nothing was extracted")
+	}
+	if err := checkSparesSources(g, files, dest); err != nil {
+		return err
+	}
+	ctx, release := interruptible()
+	defer release()
+	bar := a.console.Bar("extracting")
+	summary, err := extract.Run(ctx, g.Tree, files, dest, extract.Events{Meter: bar, Failed: a.fileError})
+	bar.Close()
+	if errors.Is(err, errInterrupted) {
+		return fmt.Errorf("%w after %s; run the command again to resume", err, console.Count(summary.Written, "file"))
+	} else if err != nil {
+		return err
+	}
+	failed := summary.Failed + int64(len(unknown))
+	fmt.Fprintf(a.out, "%s written (%s), %d already current, %d failed\n",
+		console.Count(summary.Written, "file"), console.Size(summary.Bytes), summary.Current, failed)
+	return outcome(missing || failed > 0 && summary.Written+summary.Current == 0, failed > 0 || len(g.Gaps) > 0)
+}
+
+// checkSparesSources refuses to write over a file that is being read, as
+// extracting loose packages into their own folder would.
+func checkSparesSources(g *game.Game, files []tree.File, dest string) error {
+	resolve := func(path string) string {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			path = resolved
+		}
+		absolute, _ := filepath.Abs(path) // fails only where nothing can be written either
+		return absolute
+	}
+	if _, err := os.Stat(dest); err != nil {
+		return nil
+	}
+	top, inside := resolve(dest), map[string]string{}
+	for _, path := range g.DiskPaths() {
+		if below, err := filepath.Rel(top, resolve(path)); err == nil && filepath.IsLocal(below) {
+			inside[tree.Fold(filepath.ToSlash(below))] = path
+		}
+	}
+	for i := 0; i < len(files) && len(inside) > 0; i++ {
+		if source, found := inside[tree.Fold(files[i].Path)]; found {
+			return fmt.Errorf("%s: extracting here would overwrite the source %s; choose another folder", dest, source)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/uefs/uefs/cmd/uefs/internal/daemon"
+	"github.com/uefs/uefs/fsnode"
+)
+
+func (a *app) mountCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "mount [flags] SOURCE MOUNTPOINT",
+		Short: "Show a game as a read-only folder",
+		Long: `Show a game at MOUNTPOINT, an existing folder, and return once the mount answers.
+The daemon logs to uefs/uefs.log under $XDG_STATE_HOME, or else ~/.local/state.
+MOUNTPOINT/.uefs is not listed, but holds status.json and each container's own
+tree.
+
+In /etc/fstab the type is fuse.uefs, and the options are the long flags:
+
+  /games/MK1  /mnt/mk1  fuse.uefs  keys=/etc/uefs/keys.txt,allow_other,nofail  0 0`,
+		Example: `  uefs mount --key 0x1234... Paks/ /mnt/game
+  uefs mount --keys keys.txt --usmap Game.usmap --csv Paks/ /mnt/game
+  uefs mount --legacy --with ~/mods/MyMod_P.utoc Paks/ /mnt/game`,
+		Args: operands("SOURCE", "MOUNTPOINT"),
+	}
+	foreground := command.Flags().BoolP("foreground", "f", false, "stay in the foreground, and log to standard error")
+	allowOther := command.Flags().Bool("allow-other", false, "let other users read the mount")
+	lists := command.Flags().StringArrayP("options", "o", nil, "a `LIST` of options with commas between, as fstab passes them")
+	flags := addTreeFlags(command)
+	command.RunE = func(_ *cobra.Command, args []string) (err error) {
+		if err := applyMountOptions(command.Flags(), *lists); err != nil {
+			return wrongUsage(err)
+		}
+		if err := fsnode.Available(); err != nil {
+			return err
+		}
+		c := daemon.Config{Sources: flags.sources(args[0]), AllowOther: *allowOther, Options: flags.options()}
+		if c.Dir, err = daemon.PrepareMountPoint(args[1], a.console.Warn); err != nil {
+			return err
+		}
+		if err := makeAbsolute(&c); err != nil {
+			return err
+		}
+		if *foreground {
+			return daemon.Serve(c, a.console.Warn, a.console.Error)
+		}
+		return daemon.Start(c, a.console.Warn)
+	}
+	return command
+}
+
+// makeAbsolute lets the daemon leave the working directory.
+func makeAbsolute(c *daemon.Config) (err error) {
+	paths := []*string{&c.Options.Mappings, &c.Options.Trace, &c.Options.OodleLib}
+	for i := range c.Sources {
+		paths = append(paths, &c.Sources[i])
+	}
+	for _, path := range paths {
+		if *path != "" && err == nil {
+			*path, err = filepath.Abs(*path)
+		}
+	}
+	if err == nil {
+		err = c.Options.ReadKeyFiles()
+	}
+	return err
+}
+
+func (a *app) unmountCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "unmount MOUNTPOINT",
+		Aliases: []string{"umount"},
+		Short:   "Remove a mount",
+		Long: `Remove a mount, also one whose daemon has died. A mount that is still in use is
+detached: it leaves the folder at once, and ends when its last user lets go.`,
+		Example: "  uefs unmount /mnt/game",
+		Args:    operands("MOUNTPOINT"),
+		RunE:    func(_ *cobra.Command, args []string) error { return daemon.Unmount(args[0], a.console.Warn) },
+	}
+}
+
+func daemonCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    daemon.Command,
+		Hidden: true,
+		RunE:   func(*cobra.Command, []string) error { return daemon.Child() },
+	}
+}

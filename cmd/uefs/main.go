@@ -1,0 +1,14 @@
+// Command uefs shows Unreal Engine game data as one directory tree.
+package main
+
+import (
+	"os"
+
+	"github.com/uefs/uefs/cmd/uefs/internal/cli"
+)
+
+func main() {
+	args := hideKeys(os.Args[1:])
+	paceCollector()
+	os.Exit(cli.Run(args))
+}
