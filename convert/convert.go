@@ -58,6 +58,7 @@ type Converter struct {
 
 	mappings     *mappings
 	translations *translations
+	legacy       *legacyWriter
 }
 
 // New checks the options. It reads nothing, and does not call r.
@@ -69,6 +70,9 @@ func New(r Resolver, options Options) (*Converter, error) {
 	engine, err := asset.ParseRelease(options.Engine)
 	if err != nil {
 		return nil, fmt.Errorf("--engine: %w", err)
+	}
+	if c.legacy, err = newLegacyWriter(engine, options.LegacyVersion); err != nil {
+		return nil, err
 	}
 	switch options.Style {
 	case Rows:

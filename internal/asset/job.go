@@ -171,9 +171,10 @@ func (j *Job) ImportedPackages(p *Package) (names []string) {
 	return names
 }
 
-// TouchImports notes the times of the packages that a zen package imports,
+// TouchImports notes the times of a zen package and of those that it imports,
 // without reading them.
 func (j *Job) TouchImports(p *Package) {
+	j.Touch(p.modTime)
 	for _, imported := range j.linksOf(p).importedPackages() {
 		if f, found := j.find(imported.packageRef); found {
 			j.Touch(f.ModTime)

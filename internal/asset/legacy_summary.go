@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"io"
 	"math/bits"
 	"slices"
 	"strings"
@@ -37,9 +38,14 @@ const (
 	VerTypeHierarchies   = 1018
 )
 
-func (h *head) isLegacy() bool {
-	first := uint32(h.u32(0))
-	return first == Tag || first == bits.ReverseBytes32(Tag)
+func isTag(first uint32) bool { return first == Tag || first == bits.ReverseBytes32(Tag) }
+
+func (h *head) isLegacy() bool { return isTag(uint32(h.u32(0))) }
+
+// IsLegacy reports whether a file starts as a legacy header does, sound or not.
+func IsLegacy(r io.ReaderAt) bool {
+	var first [4]byte
+	return readFull(r, first[:], 0) == nil && isTag(le.Uint32(first[:]))
 }
 
 // A table is the count and offset of a section.

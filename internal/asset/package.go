@@ -124,6 +124,9 @@ func (p *Package) Unversioned() bool { return p.Flags&FlagUnversionedProperties 
 // Cooked reports whether editor-only data is stripped.
 func (p *Package) Cooked() bool { return p.Flags&FlagNoEditorData != 0 }
 
+// Weight returns roughly the bytes of memory that the header takes.
+func (p *Package) Weight() int { return p.weight }
+
 // InRange reports whether a package index is null, an import or an export.
 func (p *Package) InRange(index int32) bool {
 	return int(index) <= len(p.Exports) && -int(index) <= len(p.Imports)
