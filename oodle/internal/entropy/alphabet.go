@@ -12,9 +12,9 @@ type alphabet struct {
 	size       int
 	shapeCount int
 	// unary holds a number for each symbol, then a class for each run or gap
-	// of the shape. The spare room lets it be filled a byte of input at a time.
-	unary   [512 + 16]byte
-	symbols [256 + 8]byte
+	// of the shape. Both lists have spare room for vector stores.
+	unary   [512 + 64]byte
+	symbols [256 + 32]byte
 }
 
 // readCounts reads everything up to the last unary number.
@@ -30,7 +30,8 @@ func (a *alphabet) readCounts(r *bitstream.Reader) bool {
 			a.shapeCount = 2*a.shapeCount + r.Bits(1) - short
 		}
 	}
-	return a.readUnary(r, a.size+a.shapeCount)
+	count := a.size + a.shapeCount
+	return a.readUnaryFast(r, count) || a.readUnary(r, count)
 }
 
 func (a *alphabet) readUnary(r *bitstream.Reader, count int) bool {
@@ -55,6 +56,9 @@ func (a *alphabet) readUnary(r *bitstream.Reader, count int) bool {
 
 // readShape reads the lengths of the runs and gaps, and lists the symbols.
 func (a *alphabet) readShape(r *bitstream.Reader) bool {
+	if a.readShapeFast(r) {
+		return true
+	}
 	value, listed := 0, 0
 	classes := a.unary[a.size:][:a.shapeCount]
 	for i, class := range classes {

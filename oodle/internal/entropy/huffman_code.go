@@ -10,6 +10,8 @@ import (
 const (
 	maxCodeLength = 11
 	huffmanSlots  = 1 << maxCodeLength
+	// splitEstimate is where the split form's running estimate of the lengths starts.
+	splitEstimate = 30
 )
 
 var errHuffmanCode = errors.New("bad Huffman code")
@@ -90,7 +92,10 @@ func (h *huffmanCode) readSplit(r *bitstream.Reader) bool {
 	if !a.readShape(r) {
 		return false
 	}
-	estimate := 30
+	if h.addSplitFast(&remainders, rice) {
+		return true
+	}
+	estimate := splitEstimate
 	var word uint64
 	for i, quotient := range a.unary[:a.size] {
 		if i%16 == 0 {
