@@ -1,0 +1,151 @@
+package container_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/uefs/uefs/container"
+	"github.com/uefs/uefs/internal/synth/pack"
+	"github.com/uefs/uefs/oodle"
+)
+
+// openCounting opens one file of Oodle blocks, and counts how many are decoded.
+func openCounting(t *testing.T, file pack.File) (*container.Container, *atomic.Int64) {
+	t.Helper()
+	file.Path = "File"
+	decoded := new(atomic.Int64)
+	r := container.Open([]string{writeStore(t, pack.IoStore{Method: "Oodle", NoHashes: true}, file)}, container.Options{
+		Oodle: func(dst, src []byte) error {
+			decoded.Add(1)
+			return oodle.Decompress(dst, src)
+		},
+	})[0]
+	must(t, r.Err)
+	t.Cleanup(func() { r.Container.Close() })
+	return r.Container, decoded
+}
+
+func readRange(t *testing.T, c *container.Container, want []byte, off, size int) {
+	got := make([]byte, size)
+	if n, err := c.ReadAt(0, got, int64(off)); err != nil && !errors.Is(err, io.EOF) || !bytes.Equal(got[:n], want[off:min(off+size, len(want))]) {
+		t.Errorf("%d bytes at %d are wrong: %v", size, off, err)
+	}
+}
+
+func useCores(t *testing.T, cores int) {
+	before := runtime.GOMAXPROCS(cores)
+	t.Cleanup(func() { runtime.GOMAXPROCS(before) })
+}
+
+func TestOnlyTouchedBlocksAreDecodedAndOnlyOnce(t *testing.T) {
+	data := noise(1, 20*engineBlock)
+	c, decoded := openCounting(t, pack.File{Data: data})
+	if list(t, c); decoded.Load() != 0 {
+		t.Fatal("opening decodes data")
+	}
+	var readers sync.WaitGroup
+	for i := range 16 {
+		readers.Go(func() { readRange(t, c, data, 7*engineBlock-i-1, 100) })
+	}
+	if readers.Wait(); decoded.Load() != 2 {
+		t.Errorf("%d blocks were decoded for reads that touch 2", decoded.Load())
+	}
+}
+
+func TestReadOnceKeepsNothing(t *testing.T) {
+	c, decoded := openCounting(t, pack.File{Data: noise(1, 5000)})
+	for range 2 {
+		_, err := c.ReadOnce(0, make([]byte, 100), 0)
+		must(t, err)
+	}
+	if decoded.Load() != 2 {
+		t.Errorf("%d decodes, want 2", decoded.Load())
+	}
+}
+
+func TestSequentialReadersAreDecodedAhead(t *testing.T) {
+	useCores(t, 4)
+	const blocks = 64
+	data := noise(1, blocks*engineBlock)
+	for _, size := range []int{20_000, 128 << 10, 1 << 20} {
+		c, decoded := openCounting(t, pack.File{Data: data})
+		off := 0
+		for ; off < len(data)/2; off += size {
+			readRange(t, c, data, off, size)
+		}
+		for deadline := time.Now().Add(time.Minute); decoded.Load() <= int64(off/engineBlock)+1; time.Sleep(time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatalf("reads of %d: nothing is decoded ahead", size)
+			}
+		}
+		for ; off < len(data); off += size {
+			readRange(t, c, data, off, size)
+		}
+		if decoded.Load() != blocks {
+			t.Errorf("reads of %d: %d decodes of %d blocks", size, decoded.Load(), blocks)
+		}
+	}
+}
+
+func TestManyReadersGetRightBytes(t *testing.T) {
+	useCores(t, 4)
+	blocks := krakenBlocks(t, engineBlock, engineBlock)
+	c, _ := openCounting(t, pack.File{Blocks: blocks})
+	var data []byte
+	for _, b := range blocks {
+		data = append(data, b.Data...)
+	}
+	var readers sync.WaitGroup
+	for reader := range uint64(24) {
+		readers.Go(func() {
+			random := rand.New(rand.NewPCG(reader, 0))
+			for range 2 {
+				size := 4096 << random.IntN(8)
+				for off, left := random.IntN(len(data))&^4095, 4; off < len(data) && left > 0; off, left = off+size, left-1 {
+					readRange(t, c, data, off, size)
+				}
+			}
+		})
+	}
+	readers.Wait()
+}
+
+func TestTheCacheIsBounded(t *testing.T) {
+	const blocks, budget = 2000, 64 << 20
+	fill := pack.Block{Data: make([]byte, engineBlock), Compressed: []byte{0x8C, 0x06, 0x07, 0xFF, 0xFF, 0}}
+	c, _ := openCounting(t, pack.File{Blocks: slices.Repeat([]pack.Block{fill}, blocks)})
+	before := liveHeap()
+	for block := range int64(blocks) {
+		_, err := c.ReadAt(0, make([]byte, 1), block*engineBlock)
+		must(t, err)
+	}
+	if kept := liveHeap() - before; kept < budget/2 || kept > budget+budget/16 {
+		t.Errorf("%d MiB are kept", kept>>20)
+	}
+	runtime.KeepAlive(c)
+}
+
+func TestHeapForEachFile(t *testing.T) {
+	const files, most = 20_000, 45
+	all := slices.Collect(manyFiles(files))
+	for _, path := range []string{
+		writeStore(t, pack.IoStore{Key: keyA}, all...),
+		writePak(t, pack.Pak{Key: keyA, Method: "Oodle"}, all...), writePak(t, pack.Pak{Version: 5}, all...),
+	} {
+		before := liveHeap()
+		results := openAndList(t, []string{path})
+		if each := (liveHeap() - before) / files; each > most {
+			t.Errorf("%s: %d bytes for each file", path, each)
+		}
+		runtime.KeepAlive(results)
+	}
+	runtime.KeepAlive(all)
+}
