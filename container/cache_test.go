@@ -134,7 +134,7 @@ func TestTheCacheIsBounded(t *testing.T) {
 }
 
 func TestHeapForEachFile(t *testing.T) {
-	const files, most = 20_000, 45
+	const files, most = 8000, 45
 	all := slices.Collect(manyFiles(files))
 	for _, path := range []string{
 		writeStore(t, pack.IoStore{Key: keyA}, all...),

@@ -237,6 +237,12 @@ func TestBlocksOfAnotherLengthThanTheIndexSaysAreErrors(t *testing.T) {
 	}
 }
 
+func TestBlocksFarLongerThanTheirContentAreRefused(t *testing.T) {
+	for _, path := range bothFormats(t, "Zlib", pack.File{Path: "File", Blocks: []pack.Block{{Data: []byte{1}, Compressed: noise(1, 2000)}}}) {
+		wantReadsToFail(t, mustOpen(t, path), 0, container.ErrDamaged, "takes 2000 bytes to store 1")
+	}
+}
+
 func TestStreamFindsAChangedByte(t *testing.T) {
 	files := []pack.File{{Path: "Good", Data: prose(1, 100)}, {Path: "Bad", Data: prose(2, 3<<20)}}
 	for _, path := range []string{

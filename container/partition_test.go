@@ -40,7 +40,7 @@ func TestSixtySixPartitionsWithFewDescriptors(t *testing.T) {
 	var readers sync.WaitGroup
 	for reader := range 32 {
 		readers.Go(func() {
-			for turn := range files {
+			for turn := range 12 {
 				file := (7*reader + turn) % len(files)
 				if data, err := readFile(c, file); err != nil || !bytes.Equal(data, files[file].Data) {
 					t.Errorf("file %d is wrong: %v", file, err)

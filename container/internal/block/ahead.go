@@ -32,7 +32,7 @@ type decodeAhead struct {
 // follow notes a read, and starts on the blocks after it if it continues a run.
 // It reports whether this read's own blocks were decoded ahead.
 func (r *Reader) follow(q *request) bool {
-	if q.Size <= 2*sequentialAfter || q.BlockSize > hugeBlock || r.cores == 1 {
+	if !q.Compressed || q.Size <= 2*sequentialAfter || q.BlockSize > hugeBlock || r.cores == 1 {
 		return false
 	}
 	r.cache.mu.Lock()

@@ -38,6 +38,8 @@ type Extent struct {
 	File        int
 	Start, Size int64
 	BlockSize   int64
+	// Compressed is false if no block can be, so that nothing is worth decoding ahead.
+	Compressed bool
 }
 
 // read fills p with the decoded bytes of b from off.
@@ -78,6 +80,10 @@ func (b *Block) readStored(p []byte, off int64) error {
 func (b *Block) decompress(dst []byte) error {
 	if b.Method.decode == nil {
 		return fault.In(b.File.Name(), fault.Unsupported("compression method %q", b.Method.Name))
+	}
+	// No codec grows data this much, and many such blocks would make one read endless.
+	if b.Stored > 2*b.Size+1024 {
+		return fault.In(b.File.Name(), fault.Damaged("the block at offset %d takes %d bytes to store %d", b.Offset, b.Stored, b.Size))
 	}
 	padded := b.Cipher.Padded(int64(b.Stored))
 	if err := CheckRange(b.File, b.Offset, padded); err != nil {

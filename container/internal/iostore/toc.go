@@ -155,7 +155,7 @@ func (a *Archive) checkRange(start, size int64) error {
 // Extent implements format.Archive.
 func (a *Archive) Extent(file int) (block.Extent, error) {
 	start, size := a.chunkRange(file)
-	x := block.Extent{Layout: a, File: file, Start: start, Size: size, BlockSize: a.header.blockSize}
+	x := block.Extent{Layout: a, File: file, Start: start, Size: size, BlockSize: a.header.blockSize, Compressed: len(a.methods) > 0}
 	return x, a.checkRange(start, size)
 }
 

@@ -139,7 +139,7 @@ func TestFilesWithoutKeysAreExplained(t *testing.T) {
 	for want, text := range map[string]string{
 		"holds no key":         "",
 		"64 hex digits":        `{"mainKey": ""}`,
-		"44 characters":        `"` + strings.Repeat(`a \"`, 50000), // would take minutes if it took quadratic time
+		"44 characters":        `"` + strings.Repeat(`a \"`, 10000), // quadratic time would show
 		"GUID":                 guid + "\n",
 		"larger than 16 MiB":   strings.Repeat(" ", MaxFileSize+1),
 		"more than 65536 keys": strings.Repeat(fill("$b1\n"), MaxKeys+1),

@@ -157,7 +157,7 @@ func (a *Archive) Extent(file int) (block.Extent, error) {
 	case e.is(hasBadBlocks):
 		return block.Extent{}, fault.Damaged("a file's blocks do not fit its size, or pass the limit of %d MiB each", fault.MaxBlockSize>>20)
 	}
-	return block.Extent{Layout: a, File: file, Size: e.size, BlockSize: int64(e.blockSize)}, nil
+	return block.Extent{Layout: a, File: file, Size: e.size, BlockSize: int64(e.blockSize), Compressed: e.method != 0}, nil
 }
 
 // Block implements block.Layout.
