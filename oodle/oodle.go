@@ -3,25 +3,16 @@
 // library.
 package oodle
 
-import (
-	"errors"
-	"fmt"
-	"sync"
-
-	"github.com/uefs/uefs/oodle/internal/entropy"
-	"github.com/uefs/uefs/oodle/internal/lz"
-)
+import "github.com/uefs/uefs/internal/oodlestream"
 
 var (
 	// ErrCorrupt is wrapped by the error for a stream that breaks the format's
 	// rules, or that does not decode to the size asked for.
-	ErrCorrupt = errors.New("corrupt Oodle stream")
+	ErrCorrupt = oodlestream.ErrCorrupt
 	// ErrUnsupported is wrapped by the error for a stream in another of Oodle's
 	// codecs, such as LZNA or BitKnit.
-	ErrUnsupported = errors.New("unsupported Oodle codec")
+	ErrUnsupported = oodlestream.ErrUnsupported
 )
-
-var decoders = sync.Pool{New: func() any { return new(lz.Decoder) }}
 
 // Decompress decodes the stream src into dst. A stream does not record its
 // decoded size, so dst must have exactly that length, and src must end where
@@ -33,30 +24,5 @@ var decoders = sync.Pool{New: func() any { return new(lz.Decoder) }}
 // pooled scratch memory. The format has no integrity check, so some damage
 // decodes without error.
 func Decompress(dst, src []byte) error {
-	d := decoders.Get().(*lz.Decoder)
-	defer decoders.Put(d)
-	return decompress(d, dst, src)
+	return oodlestream.Decompress(dst, src)
 }
-
-func decompress(d *lz.Decoder, dst, src []byte) error {
-	// The layers below may read ahead as far as a slice's capacity.
-	s := stream{decoder: d, dst: dst[:len(dst):len(dst)], src: src[:len(src):len(src)]}
-	for start := 0; start < len(dst); start += blockSize {
-		err := s.block(start, start+min(blockSize, len(dst)-start))
-		if errors.Is(err, ErrUnsupported) {
-			return err
-		}
-		if err != nil {
-			return fmt.Errorf("%w: %w in block %d", ErrCorrupt, err, start/blockSize)
-		}
-	}
-	if len(s.src) > 0 {
-		return fmt.Errorf("%w: %d bytes follow the last block", ErrCorrupt, len(s.src))
-	}
-	return nil
-}
-
-const (
-	blockSize = 256 << 10
-	chunkSize = entropy.ChunkSize
-)

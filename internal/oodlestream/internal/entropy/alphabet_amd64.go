@@ -1,0 +1,67 @@
+//go:build !noasm
+
+package entropy
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/uefs/uefs/internal/oodlestream/internal/bitstream"
+	"github.com/uefs/uefs/internal/oodlestream/internal/cpu"
+)
+
+// Each function here reads one part of a description, or returns false with the
+// reader where it was: if the part is invalid, or within a word of the end of
+// what may be read. Plain Go then reads it instead.
+
+// unaryNumbers gives the zeros in front of each one in a byte, a count in each byte.
+//
+//nolint:unused // the assembly uses it
+var unaryNumbers = func() (table [256]uint64) {
+	for value := range table {
+		for rest, shift := uint8(value), 0; rest != 0; shift += 8 {
+			zeros := bits.LeadingZeros8(rest)
+			table[value] |= uint64(zeros) << shift
+			rest <<= zeros + 1
+		}
+	}
+	return table
+}()
+
+func (a *alphabet) readUnaryFast(r *bitstream.Reader, count int) bool {
+	return cpu.Assembly && readUnaryBMI2(a, r, count)
+}
+
+func (a *alphabet) readShapeFast(r *bitstream.Reader) bool {
+	return cpu.Assembly && readShapeAVX2(a, r)
+}
+
+func (h *huffmanCode) addSplitFast(remainders *bitstream.Reader, rice uint) bool {
+	if !cpu.Assembly {
+		return false
+	}
+	if addSplitAVX2(h, remainders, rice) && h.counts[0]|h.counts[maxCodeLength+1] == 0 {
+		return true
+	}
+	clear(h.counts[:])
+	return false
+}
+
+//go:noescape
+func readUnaryBMI2(a *alphabet, r *bitstream.Reader, count int) bool
+
+//go:noescape
+func readShapeAVX2(a *alphabet, r *bitstream.Reader) bool
+
+// addSplitAVX2 counts any length out of range as 0 or as maxCodeLength+1.
+//
+//go:noescape
+func addSplitAVX2(h *huffmanCode, remainders *bitstream.Reader, rice uint) bool
+
+// The layout of a bitstream.Reader, for the assembly.
+//
+//nolint:unused // the assembly uses it
+const (
+	readerRegion   = unsafe.Offsetof(bitstream.Reader{}.Region)
+	readerPosition = unsafe.Offsetof(bitstream.Reader{}.Position)
+)

@@ -1,0 +1,98 @@
+package entropy
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/uefs/uefs/internal/fixture"
+	"github.com/uefs/uefs/internal/guarded"
+	"github.com/uefs/uefs/internal/oodlestream/internal/bitstream"
+	"github.com/uefs/uefs/internal/oodlestream/internal/cpu"
+)
+
+const maxFuzzSize = 1 << 16
+
+// sampleArrays returns small coded arrays from the first chunks of the vectors.
+func sampleArrays(t testing.TB) (samples []array) {
+	names, _ := filepath.Glob(filepath.Join(fixture.Path(t, "oodle"), "[bu]*", "*"))
+	var collect func(src bitstream.Bytes)
+	collect = func(src bitstream.Bytes) {
+		for a, err := nextArray(&src, ChunkSize); err == nil; a, err = nextArray(&src, ChunkSize) {
+			if a.coding == codingComposite && len(a.payload) > 0 {
+				collect(a.payload[1:])
+			}
+			if a.coding != codingRaw && len(a.payload) < 1000 && a.size < maxFuzzSize {
+				samples = append(samples, a)
+			}
+		}
+	}
+	for _, name := range names {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The arrays follow three headers and the first eight bytes, and in
+		// Leviathan perhaps a scale.
+		collect(data[min(16, len(data)):])
+		collect(data[min(17, len(data)):])
+	}
+	if len(samples) < 100 {
+		t.Fatalf("only %d arrays", len(samples))
+	}
+	return samples
+}
+
+// splitCode is what comes of reading a split description, complete or not.
+type splitCode struct {
+	ok       bool
+	position uint
+	byLength [maxCodeLength + 1]string
+}
+
+func readSplitCode(payload []byte) (code splitCode) {
+	var h huffmanCode
+	r := bitstream.Reader{Region: payload, Position: 2}
+	if code.ok = h.readSplit(&r) && r.Occupied() <= len(payload); code.ok {
+		code.position = r.Position
+		for length := range code.byLength {
+			code.byLength[length] = string(h.byLength[length][:h.counts[length]])
+		}
+	}
+	return code
+}
+
+// FuzzArray holds the twins to the same output even where the array is invalid,
+// as nearly every changed one is: a shared refusal alone would show little.
+func FuzzArray(f *testing.F) {
+	for _, a := range sampleArrays(f) {
+		f.Add([]byte(a.payload), uint8(a.coding-1), uint16(a.size-1))
+	}
+	d, dst, src := new(Decoder), guarded.New(f, maxFuzzSize), guarded.New(f, maxFuzzSize)
+	f.Fuzz(func(t *testing.T, payload []byte, coding uint8, size uint16) {
+		payload = payload[:min(len(payload), maxFuzzSize)]
+		decode := func(front bool) ([]byte, splitCode, error) {
+			a := array{1 + int(coding%codingComposite), 1 + int(size), src.Copy(payload, front)}
+			out := dst.Cut(a.size, front)
+			clear(out)
+			d.Reset()
+			err := d.decode(out, a, a.size)
+			return bytes.Clone(out), readSplitCode(a.payload), err
+		}
+		assembly := cpu.Assembly
+		cpu.Assembly = false
+		want, wantCode, wantErr := decode(false)
+		cpu.Assembly = assembly
+		for _, front := range []bool{true, false} {
+			got, code, err := decode(front)
+			if !errors.Is(err, wantErr) || code != wantCode {
+				t.Fatalf("got %v and %v, but plain Go gives %v and %v", err, code, wantErr, wantCode)
+			}
+			if !bytes.Equal(got, want) {
+				t.Fatalf("the bytes differ from plain Go's, with error %v", err)
+			}
+		}
+	})
+}

@@ -1,8 +1,0 @@
-//go:build static || !(linux || darwin) || !(amd64 || arm64)
-
-package oodle
-
-import "testing"
-
-// loadOoz finds no peer in a build that cannot load libraries.
-func loadOoz(*testing.B) []decompressor { return nil }
