@@ -1,12 +1,21 @@
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
-LDFLAGS := -s -w -X github.com/uefs/uefs/internal/version.release=$(VERSION)
-PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+PREFIX ?= /usr/local
+VERSION ?= $(shell packaging/version.sh)
+LDFLAGS = -s -w -X github.com/uefs/uefs/internal/version.release=$(VERSION)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+SOURCES := go.mod $(shell find . -name '*.go' -o -name '*.s')
 
-.PHONY: build demo test lint cross sample clean
+.PHONY: all build demo test lint soak sample install uninstall dist clean
+
+all: bin/uefs bin/share
 
 # TAGS=static leaves out --oodle-lib, and with it the need for glibc.
-build:
+build bin/uefs: $(SOURCES)
 	CGO_ENABLED=0 go build -trimpath -tags '$(TAGS)' -ldflags '$(LDFLAGS)' -o bin/uefs ./cmd/uefs
+	@touch bin/uefs
+
+bin/share: $(SOURCES)
+	rm -rf $@
+	CGO_ENABLED=0 go run -trimpath ./cmd/uefs/manual $@
 
 demo: build
 	@testdata/demo.sh bin/uefs
@@ -20,14 +29,26 @@ lint:
 	go build ./...
 	golangci-lint run
 
-cross:
-	@for platform in $(PLATFORMS); do \
-		echo "building for $$platform"; \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -trimpath -o /dev/null ./cmd/uefs || exit; \
-	done
+soak:
+	go test ./cmd/uefs -v -run TestSoak -timeout 20m -soak 10m
 
 sample:
 	go run ./internal/synth/sample testdata/sample
+
+# After `make`, this builds nothing, so root needs no Go.
+install: all
+	mkdir -p '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 bin/uefs '$(DESTDIR)$(PREFIX)/bin/uefs'
+	(cd bin && find share -type f) | while read -r file; do \
+		mkdir -p '$(DESTDIR)$(PREFIX)'/"$${file%/*}" && install -m 644 "bin/$$file" '$(DESTDIR)$(PREFIX)'/"$$file" || exit; \
+	done
+
+uninstall:
+	cd '$(DESTDIR)$(PREFIX)' && rm -f bin/uefs share/man/man1/uefs.1 share/man/man1/uefs-*.1 \
+		share/bash-completion/completions/uefs share/zsh/site-functions/_uefs share/fish/vendor_completions.d/uefs.fish
+
+dist: bin/share
+	VERSION='$(VERSION)' PLATFORMS='$(PLATFORMS)' LDFLAGS='$(LDFLAGS)' packaging/dist.sh
 
 clean:
 	rm -rf bin dist
