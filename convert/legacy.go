@@ -113,6 +113,7 @@ func (c *Converter) tellAssumptions(p *asset.Package) {
 		return
 	}
 	if doubts := tolegacy.Doubts(p); len(doubts) > 0 && out == 0 {
+		slices.Sort(doubts)
 		c.warn(fmt.Errorf("nothing tells whether the packages are from Unreal Engine %v or %s, so %v is assumed; --engine changes that",
 			own, strings.Join(releaseNames(doubts), " or "), own))
 	}

@@ -69,6 +69,8 @@ func (l *links) guessClass(index int32) *Object {
 		return classClass
 	case len(o.Name) > 1 && o.Name[0] == 'E' && 'A' <= o.Name[1] && o.Name[1] <= 'Z':
 		return enumClass
+	case l.p.Layout == Zen4 && l.job.scripts().entry(id) < 0 && int(-1-index) < roles.firstPackage:
+		return classClass
 	}
 	return structClass
 }
@@ -80,11 +82,20 @@ type roles struct {
 	isClass    map[int32]bool
 	// owners holds the names of native objects whose defaults or members are imported.
 	owners map[string]bool
+	// firstPackage is the first slot that holds a package. UE4 sorts imports by
+	// the name of their class, so Class comes before it and ScriptStruct after.
+	firstPackage int
 }
 
 func (l *links) findRoles() *roles {
 	if l.roles == nil {
 		l.roles = &roles{templateOf: map[int32]int32{}, isClass: map[int32]bool{}}
+		for slot := 0; l.p.Layout == Zen4 && slot < len(l.p.Imports); slot++ {
+			if id := l.p.Imports[slot].ID; id.kind() == idKind || id.kind() == idScript && l.isModule(slot) {
+				l.roles.firstPackage = slot
+				break
+			}
+		}
 		for i := range l.p.Exports {
 			e := &l.p.Exports[i]
 			l.roles.isClass[e.Class] = true
@@ -94,6 +105,11 @@ func (l *links) findRoles() *roles {
 		}
 	}
 	return l.roles
+}
+
+func (l *links) isModule(slot int) bool {
+	o := l.object(int32(-1 - slot))
+	return o.Outer == nil && !o.Unresolved
 }
 
 // actsAsClass judges a native object that the global container does not list.
