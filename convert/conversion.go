@@ -50,7 +50,7 @@ func (c *conversion) open(f File) (err error) {
 	if c.mappings.file != nil {
 		c.job.Touch(c.mappings.file.ModTime) // they name types and classes even where there are tags
 	}
-	options := property.Options{Mappings: c.types, Warn: c.warn}
+	options := property.Options{Mappings: c.types, Warn: c.doWithout}
 	if c.translations.lang != "" {
 		options.Translate = c.translate
 	}
@@ -83,10 +83,19 @@ func (c *conversion) note(err error) {
 	}
 }
 
+func (c *conversion) doWithout(err error) {
+	c.note(err)
+	c.warn(err)
+}
+
 func (c *conversion) decode(export int) (*property.Export, error) {
-	decoded, err := c.reader.Export(export, c.tableKind(export))
+	kind := c.tableKind(export)
+	decoded, err := c.reader.Export(export, kind)
 	if err != nil {
 		c.note(err)
+		if kind == asset.NoTable {
+			return nil, c.explainExport(err)
+		}
 		return nil, c.explain(err)
 	}
 	return decoded, nil
@@ -96,10 +105,11 @@ func (c *conversion) source() *render.Package {
 	return &render.Package{Header: c.pkg, Reader: c.reader, Decode: c.decode, Limit: c.limit}
 }
 
-// finish fails if the asset, the mappings or a translation could not be read.
-// With a problem and no data, standIn makes the data.
+// finish fails if any input could not be read, since the document would then differ
+// from the right one. With a problem and no data, standIn makes the data.
 func (c *conversion) finish(data []byte, problem error, standIn func(error) []byte) (Document, error) {
 	c.note(problem)
+	c.note(c.job.Err())
 	if c.unreadable != nil {
 		return Document{}, c.unreadable
 	}

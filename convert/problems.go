@@ -31,10 +31,25 @@ func (c *conversion) explain(err error) error {
 		return fmt.Errorf("%w, and no mappings were given; %s", err, howToDump)
 	case errors.Is(err, property.ErrMismatch):
 		return fmt.Errorf("%w; they are probably from another build, so %s", err, howToDump)
+	case errors.Is(err, property.ErrBadTags):
+		return fmt.Errorf("%w; it is damaged, which `uefs verify` shows, or the game changes the format", err)
 	case errors.Is(err, property.ErrUnresolvedType):
-		return fmt.Errorf("%w; open the game's whole folder, with global.utoc and the packages that this one imports", err)
+		return fmt.Errorf("%w; open the game's whole folder, with its global.utoc, and give mappings of the same build", err)
 	case errors.Is(err, property.ErrTooLarge), errors.Is(err, render.ErrTooLarge):
-		return fmt.Errorf("%w (the limit for an asset of its size is %d MiB); it is damaged or hostile", err, c.limit>>20)
+		return fmt.Errorf("%w (the limits are %d MiB for an asset of this size, and %d values in a row); it is probably damaged",
+			err, c.limit>>20, property.MaxValues)
 	}
 	return err
+}
+
+// explainExport is explain for an export that is no table. Some classes store
+// data before their properties, or in place of them.
+func (c *conversion) explainExport(err error) error {
+	switch {
+	case errors.Is(err, property.ErrMismatch):
+		return fmt.Errorf("%w; unless its class has a format of its own, %s", err, howToDump)
+	case errors.Is(err, property.ErrBadTags):
+		return fmt.Errorf("%w; its class probably has a format of its own, and --exports gives its bytes", err)
+	}
+	return c.explain(err)
 }

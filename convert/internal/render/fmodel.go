@@ -73,7 +73,7 @@ func (w *fmodelWriter) identity(export int) {
 	if class.Object.IsScript() || class.Object.Unresolved {
 		w.member("Class", "UScriptClass'"+nameOf(class.Object)+"'")
 	} else {
-		w.member("Class", className(class)+"'"+class.Object.Path()+"'")
+		w.member("Class", w.className(class)+"'"+class.Object.Path()+"'")
 	}
 	if e.Outer == 0 {
 		w.member("Package", w.Header.Name)
@@ -100,8 +100,9 @@ func nameOf(o asset.Object) string {
 	return o.Name
 }
 
-func className(t property.Target) string {
-	if t.Object.IsScript() && (t.Class.IsNull() || t.Class.Unresolved) {
+// className calls every native object in a zen package a Class, as FModel does.
+func (w *fmodelWriter) className(t property.Target) string {
+	if w.Header.Zen != nil && t.Object.IsScript() {
 		return "Class"
 	}
 	return nameOf(t.Class)
@@ -113,7 +114,7 @@ func (w *fmodelWriter) target(index int32) (name, path string) {
 		t := w.Reader.Describe(index)
 		pkg := t.Object.Package()
 		inside := strings.TrimPrefix(t.Object.Path()[len(pkg):], ".")
-		if known = [2]string{className(t) + "'" + inside + "'", pkg}; t.Export >= 0 {
+		if known = [2]string{w.className(t) + "'" + inside + "'", pkg}; t.Export >= 0 {
 			known[1] += "." + strconv.Itoa(t.Export)
 		}
 		w.targets[index] = known
@@ -153,7 +154,7 @@ func flagNames(flags uint32) string {
 
 func (w *fmodelWriter) content(e *property.Export) {
 	if e.Doubt != "" {
-		w.member("$warning", e.Doubt)
+		w.member(warningKey, e.Doubt)
 	}
 	if len(e.Properties) > 1 {
 		w.key("Properties")
@@ -176,7 +177,13 @@ func (w *fmodelWriter) content(e *property.Export) {
 		w.plain(e.Strings.Metadata)
 		w.close('}')
 	}
-	if e.NativeBytes > 0 {
+	if e.Members != nil {
+		w.key("Names")
+		w.plain(e.Members)
+	}
+	if e.Stopped != nil {
+		w.member(errorKey, e.Stopped.Error())
+	} else if e.NativeBytes > 0 {
 		w.key("$nativeBytes")
 		w.int(e.NativeBytes)
 	}

@@ -17,7 +17,7 @@ func (w *fmodelWriter) value(v value.Value) {
 	case value.Array:
 		w.array(v, w.value)
 	case value.Struct:
-		w.object(v[1:], w.value)
+		w.structure(v)
 	case value.Carrier:
 		w.carrier(v)
 	case value.Vector:
@@ -47,6 +47,27 @@ func (w *fmodelWriter) wrap(key string, write func()) {
 	w.open('{')
 	w.key(key)
 	write()
+	w.close('}')
+}
+
+func (w *fmodelWriter) structure(v value.Value) {
+	if v[0].Bits != value.IsPerPlatform {
+		w.object(v[1:], w.value)
+		return
+	}
+	fallback, overrides := v[1:].Cut()
+	w.open('{')
+	w.key("bCooked")
+	w.out = strconv.AppendBool(w.out, len(overrides) == 0)
+	w.key("Default")
+	w.value(fallback)
+	if w.key("PerPlatform"); len(overrides) == 0 {
+		w.raw("null")
+	} else {
+		w.plain(overrides)
+	}
+	w.key("Value")
+	w.value(fallback)
 	w.close('}')
 }
 
@@ -122,7 +143,7 @@ func (w *fmodelWriter) mapKey(key value.Value) {
 		w.string(n.Text)
 	case value.Object:
 		t := w.Reader.Describe(int32(n.Bits))
-		w.string(className(t) + "'" + n.Text + "'")
+		w.string(w.className(t) + "'" + n.Text + "'")
 	default:
 		w.value(key)
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/uefs/uefs/internal/asset/locres"
@@ -52,6 +53,7 @@ func Outline(p *Package, problem error) ([]byte, error) {
 }
 
 func (w *rowsWriter) exports(p *Package, except int) {
+	misfits := false
 	w.key("$exports")
 	w.open('{')
 	for i, name := range ExportNames(p.Header) {
@@ -63,13 +65,17 @@ func (w *rowsWriter) exports(p *Package, except int) {
 		if w.identity(p, i); p.Decode != nil {
 			if decoded, err := p.Decode(i); err != nil {
 				w.member(errorKey, err.Error())
+				misfits = misfits || errors.Is(err, property.ErrMismatch)
 			} else {
 				w.content(decoded)
 			}
 		}
 		w.close('}')
 	}
-	w.close('}')
+	// Only a table's end proves its decoding, so other exports may fit by chance.
+	if w.close('}'); misfits && except < 0 {
+		w.member(warningKey, "the mappings do not fit some exports; if they are from another build, the other exports may be misread")
+	}
 }
 
 func (w *rowsWriter) identity(p *Package, export int) {
@@ -87,6 +93,18 @@ func (w *rowsWriter) content(e *property.Export) {
 	w.open('{')
 	w.body(e)
 	w.close('}')
+	if e.Stopped != nil {
+		w.member(errorKey, e.Stopped.Error())
+		return
+	}
+	if e.Defaults != nil {
+		w.key("$defaults")
+		w.value(e.Defaults)
+	}
+	if e.Members != nil {
+		w.key("$members")
+		w.value(e.Members)
+	}
 	w.nativeBytes(e)
 }
 
@@ -104,7 +122,7 @@ func (w *rowsWriter) table(e *property.Export) {
 // body writes an export's properties, and a table's content, into the open object.
 func (w *rowsWriter) body(e *property.Export) {
 	if e.Doubt != "" {
-		w.member("$warning", e.Doubt)
+		w.member(warningKey, e.Doubt)
 	}
 	rowsDue := e.Rows != nil && !e.Rows.Curves
 	fields := w.push(e.Properties[1:])

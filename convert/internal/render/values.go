@@ -70,9 +70,12 @@ func (w *rowsWriter) field(f *field) {
 
 func (w *rowsWriter) pairs(v value.Value) {
 	var keys []string
+	limit := w.limit
 	for key := range v.Pairs() {
 		keys = append(keys, w.keyText(key))
+		w.limit -= len(keys[len(keys)-1]) // keys within keys double in size at each level
 	}
+	w.limit = limit
 	Unique(keys, exact)
 	for _, item := range v.Pairs() {
 		w.key(keys[0])
@@ -122,6 +125,9 @@ func (w *rowsWriter) text(v value.Value) {
 func (w *writer) undecoded(v value.Value) {
 	w.open('{')
 	w.member("$undecoded", v[0].Text)
+	if len(v) > 2 {
+		w.member("$struct", v[2].Text)
+	}
 	w.key("hex")
 	w.out = append(hex.AppendEncode(append(w.out, '"'), []byte(v[1].Text)), '"')
 	w.close('}')

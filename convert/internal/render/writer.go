@@ -33,6 +33,7 @@ const (
 	indentation = "\n                                                                "
 	hexDigits   = "0123456789abcdef"
 	errorKey    = "$error"
+	warningKey  = "$warning"
 )
 
 func (w *writer) raw(text string) { w.out = append(w.out, text...) }

@@ -1,29 +1,66 @@
 package property
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/schema"
 	"github.com/uefs/uefs/internal/asset/value"
 )
 
+// The classes of the types that the editor makes.
+const (
+	blueprintStruct = "UserDefinedStruct"
+	blueprintEnum   = "UserDefinedEnum"
+)
+
+// addDefinition adds what people look for in a Blueprint struct or enum. It is part
+// of the native data, so an export lacks nothing if it does not decode.
+func (r *Reader) addDefinition(export int, e *Export) {
+	size := r.pkg.Exports[export].Size
+	switch r.reference(r.pkg.Exports[export].Class).asType.Name {
+	case blueprintStruct:
+		if whole, err := r.read(export, size, (*decoder).structDefaults); err == nil {
+			e.Defaults = whole.Defaults
+		}
+	case blueprintEnum:
+		if whole, err := r.read(export, size, (*decoder).enumMembers); err == nil {
+			e.Members = whole.Members
+		}
+	}
+}
+
+func (d *decoder) structDefaults(e *Export) {
+	d.structDefinition(e)
+	d.Skip(4) // struct flags
+	d.list(&d.reference(int32(d.export + 1)).asType)
+	e.Defaults = d.take()
+	d.mustEnd()
+}
+
 // blueprintLayout reads the fields of a Blueprint struct or class from its package.
 func (d *decoder) blueprintLayout(t schema.Type) (*schema.Layout, error) {
-	e, err := d.lookUpByName(t.Package, t.Name, func(d *decoder, e *Export) {
-		e.layout = &schema.Layout{Name: t.Name}
-		d.structDefinition(e.layout)
-	})
-	if err != nil {
-		return nil, fmt.Errorf("they lack the Blueprint type %s, and %s does not give it: %v", t.Name, t.Package, err) //nolint:errorlint // the cause is not this export's
+	e, err := d.lookUpByName(t.Package, t.Name, (*decoder).structDefinition)
+	switch {
+	case err == nil:
+		return e.layout, nil
+	case errors.Is(err, ErrNoMappings):
+		return nil, missingType(t.Name)
+	case errors.Is(err, asset.ErrAbsent):
+		return nil, fmt.Errorf("%w (the package %s is absent)", ErrUnresolvedType, t.Package)
 	}
-	return e.layout, nil
+	// The cause is not this export's, so it is not wrapped.
+	return nil, fmt.Errorf("%s does not give the type %s: %.300s", t.Package, t.Name, err.Error())
 }
 
 // minFieldSize is less than any stored field.
 const minFieldSize = 40
 
-func (d *decoder) structDefinition(layout *schema.Layout) {
-	parent := d.index()
+func (d *decoder) structDefinition(e *Export) {
+	layout, parent := &schema.Layout{Name: d.pkg.Exports[d.export].Name}, d.index()
+	e.layout = layout
 	if layout.Parent = parent.asType; parent.node.Kind == value.Unresolved {
 		d.Fail(ErrUnresolvedType)
 	}
@@ -96,27 +133,47 @@ func (d *decoder) typeDefinition(t *schema.Type) {
 	}
 }
 
+func (d *decoder) enumMembers(e *Export) {
+	form := u8
+	if d.has(wideEnumValues) {
+		form = i64
+	}
+	mapOf((*decoder).nameValue, form.read)(d)
+	e.Members = d.take()
+	const longestTail = 2 // the enum's form, and from 5.8 its width
+	if d.Len() > longestTail {
+		d.mustEnd()
+	}
+}
+
 // readBlueprintEnum fills in an enum from its package, if that can be read.
 func (d *decoder) readBlueprintEnum(packageName, name string, into *enum) {
-	var members schema.Members
-	e, err := d.lookUpByName(packageName, name, func(d *decoder, _ *Export) {
-		members = schema.Members{}
-		d.each(16, func(d *decoder) {
-			member := d.FName()
-			members[d.I64()] = member
-			d.spend(nodeCost + len(member))
-		})
-	})
+	e, err := d.lookUpByName(packageName, name, (*decoder).enumMembers)
 	if err != nil {
 		d.doWithout(packageName, "its members have no labels", err)
 		return
 	}
-	into.members, into.labels = members, map[string]string{}
+	into.members, into.labels = schema.Members{}, map[string]string{}
+	label := func(member string, text value.Value) {
+		if text[0].Kind == value.Text && text[0].Bits != value.TextEmpty {
+			into.labels[member] = text[value.TextShown].Text
+		}
+	}
+	var inOrder value.Value // as releases before 4.15 have the labels
+	if labels := e.Properties.Field("DisplayNames"); labels != nil && labels[0].Kind == value.Array {
+		inOrder = labels[1:]
+	}
+	for member, number := range e.Members.Pairs() {
+		if into.members[int64(number[0].Bits)] = member[0].Text; len(inOrder) > 0 {
+			var text value.Value
+			text, inOrder = inOrder.Cut()
+			_, bare, _ := strings.Cut(member[0].Text, "::")
+			label(bare, text)
+		}
+	}
 	if labels := e.Properties.Field("DisplayNameMap"); labels != nil && labels[0].Kind == value.Map {
-		for member, label := range labels.Pairs() {
-			if label[0].Kind == value.Text && label[0].Bits != value.TextEmpty {
-				into.labels[member[0].Text] = label[value.TextShown].Text
-			}
+		for member, text := range labels.Pairs() {
+			label(member[0].Text, text)
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 // These are fixed values because trials fail often.
 var (
 	errTooDeep     = errors.New("values are nested too deeply")
-	errLeftOver    = errors.New("bytes are left over")
 	errReference   = errors.New("an object reference is out of range")
 	errUnknownType = errors.New("a property has an unknown type")
 	errBadValue    = errors.New("a value is out of range")
@@ -46,6 +45,12 @@ type decoder struct {
 	depth     int
 	spent     int
 	undecoded int
+	// usedTypes is set once mappings, or a Blueprint's types, have been relied on.
+	usedTypes  bool
+	inRows     bool
+	doubt      string
+	properties value.Value
+	failedAt   place
 	// fatal is a failure that no trial may undo.
 	fatal error
 }
@@ -65,7 +70,7 @@ func (d *decoder) spend(cost int) {
 
 // put adds a node and returns its place.
 func (d *decoder) put(n value.Node) int {
-	d.spend(nodeCost + len(n.Text))
+	d.spend(nodeCost + d.depth + len(n.Text))
 	if len(d.tape) >= MaxValues {
 		d.fatal = ErrTooLarge
 	}
@@ -128,6 +133,9 @@ func (d *decoder) mark() mark { return mark{d.Cursor, len(d.tape), d.undecoded} 
 
 func (d *decoder) rewind(m *mark) {
 	d.Cursor, d.tape, d.undecoded = m.cursor, d.tape[:m.nodes], m.undecoded
+	if d.Err() == nil {
+		d.failedAt = place{}
+	}
 }
 
 // keep reports whether a trial used exactly the bytes left, and else undoes it.
@@ -140,10 +148,13 @@ func (d *decoder) keep(m *mark) bool {
 }
 
 // giveUp adds the bytes left as a value that could not be decoded.
-func (d *decoder) giveUp(typeName string) {
+func (d *decoder) giveUp(typeName string, t *schema.Type) {
 	d.undecoded++
 	at := d.put(value.Node{Kind: value.Undecoded, Text: typeName})
 	d.putString(string(d.Bytes(d.Len())))
+	if t.Kind == schema.Struct && t.Name != "" {
+		d.putString(t.Name)
+	}
 	d.close(at)
 }
 
@@ -153,6 +164,16 @@ func (d *decoder) narrow(size int) (after asset.Cursor) {
 	inside := d.Sub(size)
 	after, d.Cursor = d.Cursor, inside
 	return after
+}
+
+// FName charges for a long name, which takes time and memory even if no value
+// comes of it.
+func (d *decoder) FName() string {
+	name := d.Cursor.FName()
+	if len(name) > 4*nodeCost {
+		d.spend(len(name))
+	}
+	return name
 }
 
 func (d *decoder) name() string {
@@ -170,7 +191,12 @@ func (d *decoder) index() *reference {
 		d.Fail(errReference)
 		index = 0
 	}
-	return d.reference(index)
+	known := len(d.references)
+	target := d.reference(index)
+	if len(d.references) > known {
+		d.spend(len(target.node.Text))
+	}
+	return target
 }
 
 // descend enters a value that holds others; the caller then lowers d.depth.

@@ -1,6 +1,10 @@
 package property
 
-import "github.com/uefs/uefs/internal/asset"
+import (
+	"iter"
+
+	"github.com/uefs/uefs/internal/asset"
+)
 
 // A dialect is the set of format changes that an engine release has.
 type dialect uint32
@@ -23,7 +27,16 @@ const (
 	fieldsInStruct
 	fieldsWithoutFlags
 	bareInstancedStruct
+	wideEnumValues
+	fieldPathOwner
+	alignedChannels
+	channelVisibility
+	quantizedVectorLists
 )
+
+// unsure are the changes whose release is not known for certain. Each is also
+// tried the other way round.
+var unsure = [...]dialect{quantizedVectorLists, channelVisibility, fieldPathOwner, bareInstancedStruct}
 
 // changes say when each arrived: with an object version, or else with a release.
 var changes = [...]struct {
@@ -41,13 +54,31 @@ var changes = [...]struct {
 	{change: softPathIsIndex, version: 1008},
 	{change: controlByte, version: 1011},
 	{change: tagCompleteTypes, version: 1012},
+	{change: wideEnumValues, release: 415},
 	{change: numberSignOption, release: 419},
 	{change: curveTableMode, release: 422},
 	{change: invariantText, release: 423},
 	{change: fieldsInStruct, release: 425},
+	{change: fieldPathOwner, release: 426},
+	{change: alignedChannels, release: 426},
 	{change: wideTextArguments, release: 500},
+	{change: quantizedVectorLists, release: 500},
+	{change: channelVisibility, release: 501},
 	{change: bareInstancedStruct, release: 503},
 	{change: fieldsWithoutFlags, release: 508},
+}
+
+// dialectsOf yields the dialects that a header allows, the likeliest first.
+func dialectsOf(pkg *asset.Package) iter.Seq[dialect] {
+	return func(yield func(dialect) bool) {
+		for _, turned := range append([]dialect{0}, unsure[:]...) {
+			for _, release := range pkg.Releases {
+				if !yield(dialectOf(pkg, release) ^ turned) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func dialectOf(pkg *asset.Package, release asset.Release) dialect {

@@ -14,41 +14,56 @@ import (
 type Export struct {
 	// Properties is a struct.
 	Properties value.Value
-	// NativeBytes is the size of what follows all that was decoded.
+	// NativeBytes is the size of what follows the properties and a table's content.
 	NativeBytes int64
 	// Rows is set for a DataTable or CurveTable, and Strings for a StringTable.
 	Rows    *Rows
 	Strings *Strings
-	// Doubt, if set, says why values that decoded may yet be under wrong names.
+	// Defaults is the default value of a Blueprint struct, and Members maps the
+	// members of a Blueprint enum to their numbers.
+	Defaults, Members value.Value
+	// Doubt, if set, says why values that decoded may be wrong all the same.
 	Doubt string
+	// Stopped, if set, says why Properties holds only the first few.
+	Stopped error
 
 	layout *schema.Layout
 }
 
-// Export decodes an export's properties and, if it is a table, its body.
+// A body reads what follows an export's properties.
+type body func(*decoder, *Export)
+
+var tableBodies = map[asset.TableKind]body{
+	asset.DataTable: (*decoder).dataTable, asset.CurveTable: (*decoder).curveTable, asset.StringTable: (*decoder).stringTable,
+}
+
+// Export decodes an export's properties and, if it is a table, its content.
 func (r *Reader) Export(export int, kind asset.TableKind) (*Export, error) {
-	size := r.pkg.Exports[export].Size
-	switch kind {
-	case asset.DataTable:
-		return r.read(export, size, (*decoder).dataTable)
-	case asset.CurveTable:
-		return r.read(export, size, (*decoder).curveTable)
-	case asset.StringTable:
-		return r.read(export, size, (*decoder).stringTable)
+	if kind != asset.NoTable {
+		return r.read(export, r.pkg.Exports[export].Size, tableBodies[kind])
 	}
-	// Properties are short, and what follows them may be a whole texture.
-	const likelyEnough = 64 << 10
-	if size > likelyEnough {
-		if e, err := r.read(export, likelyEnough, nil); err == nil {
-			return e, nil
+	e, err := r.properties(export)
+	if err == nil && e.Stopped == nil {
+		r.addDefinition(export, e)
+	}
+	return e, err
+}
+
+// properties reads little at first, since they are short and what follows them
+// may be a whole texture.
+func (r *Reader) properties(export int) (*Export, error) {
+	limit := min(r.pkg.Exports[export].Size, MaxPropertiesSize)
+	for size := int64(64 << 10); ; size *= 32 {
+		e, err := r.read(export, min(size, limit), nil)
+		if _, isBytes := errors.AsType[*misfit](err); !isBytes || size >= limit {
+			return e, err
 		}
 	}
-	return r.read(export, min(size, MaxExportSize), nil)
 }
 
 // read decodes the first size bytes of an export. Where the header allows
-// several releases it keeps the likeliest of those that leave least undecoded.
-func (r *Reader) read(export int, size int64, body func(*decoder, *Export)) (*Export, error) {
+// several dialects it keeps the likeliest of those that leave least undecoded.
+func (r *Reader) read(export int, size int64, body body) (*Export, error) {
 	data, err := r.load(export, size)
 	if err != nil {
 		return nil, err
@@ -58,13 +73,12 @@ func (r *Reader) read(export int, size int64, body func(*decoder, *Export)) (*Ex
 		least int
 		tried []*decoder
 	)
-	for _, release := range r.pkg.Releases {
-		d := &decoder{Reader: r, dialect: dialectOf(r.pkg, release), unversioned: r.pkg.Unversioned(), export: export}
-		if d.repeats(tried) {
+	for dialect := range dialectsOf(r.pkg) {
+		if repeats(dialect, tried) {
 			continue
 		}
+		d := &decoder{Reader: r, Cursor: asset.NewCursor(data, r.pkg.Names), dialect: dialect, unversioned: r.pkg.Unversioned(), export: export}
 		tried = append(tried, d)
-		d.Cursor = asset.NewCursor(data, r.pkg.Names)
 		e := d.wholeExport(body)
 		if d.ok() && (best == nil || d.undecoded < least) {
 			best, least = e, d.undecoded
@@ -73,14 +87,14 @@ func (r *Reader) read(export int, size int64, body func(*decoder, *Export)) (*Ex
 			break
 		}
 	}
-	spent := len(data) / nodeCost // exports may overlap, so reading is not free
+	spent := len(data) // exports may overlap, so reading is not free
 	for _, d := range tried {
 		spent = max(spent, d.spent)
 	}
 	if r.budget -= spent; best != nil {
 		return best, nil
 	}
-	return nil, tried[0].failure()
+	return likeliest(tried).failure(body == nil)
 }
 
 func (r *Reader) load(export int, size int64) ([]byte, error) {
@@ -97,41 +111,26 @@ func (r *Reader) load(export int, size int64) ([]byte, error) {
 	return data, nil
 }
 
-// repeats reports whether d would only do as one of the others did.
-func (d *decoder) repeats(others []*decoder) bool {
+// repeats reports whether a dialect would only do as one of the others did.
+func repeats(next dialect, others []*decoder) bool {
 	for _, other := range others {
-		if (other.dialect^d.dialect)&other.asked == 0 {
+		if (other.dialect^next)&other.asked == 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// failure names the likeliest cause of a failed decode.
-func (d *decoder) failure() error {
-	err := d.Err()
-	switch {
-	case d.fatal != nil:
-		return d.fatal
-	case !d.unversioned:
-		return fmt.Errorf("%w: %w", asset.ErrMalformed, err)
-	case d.Mappings() == nil:
-		return ErrNoMappings
-	case errors.Is(err, ErrUnresolvedType), errors.Is(err, ErrNoRowStruct):
-		return err
-	}
-	return fmt.Errorf("%w (%w)", ErrMismatch, err)
-}
-
 func (d *decoder) class() *schema.Type { return &d.reference(d.pkg.Exports[d.export].Class).asType }
 
-func (d *decoder) wholeExport(body func(*decoder, *Export)) *Export {
+func (d *decoder) wholeExport(body body) *Export {
 	header := &d.pkg.Exports[d.export]
 	if !d.unversioned && d.has(controlByte) && d.U8()&hasOverrides != 0 {
 		d.Skip(1)
 	}
 	d.list(d.class())
-	e := &Export{Properties: d.take()}
+	d.properties = d.take()
+	e := &Export{Properties: d.properties}
 	if header.Flags&asset.ObjectClassDefault == 0 && d.Bool32() {
 		d.Skip(guidSize)
 	}
@@ -139,6 +138,10 @@ func (d *decoder) wholeExport(body func(*decoder, *Export)) *Export {
 		body(d, e)
 	}
 	e.NativeBytes = header.Size - int64(d.Pos())
+	if d.unversioned && d.ok() && body == nil && header.Flags&asset.ObjectClassDefault == 0 {
+		d.doubtEnd(e.NativeBytes)
+	}
+	e.Doubt = d.doubt
 	return e
 }
 
@@ -151,6 +154,6 @@ func (d *decoder) take() value.Value {
 
 func (d *decoder) mustEnd() {
 	if d.Len() > 0 {
-		d.Fail(errLeftOver)
+		d.Fail(fmt.Errorf("%d bytes are left over", d.Len()))
 	}
 }

@@ -3,6 +3,7 @@ package property
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,11 @@ import (
 // it names neither the struct nor the enum.
 func isVague(t *schema.Type) bool {
 	return t != nil && (t.Kind == schema.Struct || t.Kind == schema.Byte)
+}
+
+// isVagueContainer includes the sets and maps whose tag has no item types at all.
+func isVagueContainer(t *schema.Type) bool {
+	return isVague(t.Key) || isVague(t.Item) || t.Item == nil && (t.Kind == schema.Set || t.Kind == schema.Map)
 }
 
 // vagueContainer reads all the bytes left as a container whose tag is vague.
@@ -40,7 +46,7 @@ func (d *decoder) structArray() {
 		d.Fail(errUnknownType)
 	}
 	start := d.mark()
-	if d.items(inner.t, count); d.native(inner.t.Name) != nil && !d.keep(&start) {
+	if d.items(inner.t, count); d.native(inner.t) != nil && !d.keep(&start) {
 		d.items(&anyList, count)
 	}
 }
@@ -63,10 +69,10 @@ var (
 		{structNamed("Vector"), looksLikeNumbers},
 		{structNamed("Vector2D"), looksLikeNumbers},
 		{structNamed("IntPoint"), looksLikeNumbers},
+		{structNamed("GameplayTagContainer"), looksLikeTags},
 		{structNamed("IntVector"), looksLikeNumbers},
 		{structNamed("LinearColor"), looksLikeNumbers},
 		{t: structNamed("Color")},
-		{t: structNamed("GameplayTagContainer")},
 		{t: structNamed(mk1StructPointer)},
 	}
 )
@@ -149,6 +155,12 @@ func looksRandom(v value.Value) bool {
 			isEveryday(float64(math.Float32frombits(uint32(pair>>32))))
 	}
 	return !floats && !doubles
+}
+
+func looksLikeTags(v value.Value) bool {
+	return !slices.ContainsFunc(v[1:], func(tag value.Node) bool {
+		return isNone(tag.Text) || strings.HasPrefix(tag.Text, "/") || schema.KindOf(tag.Text) != schema.Unknown
+	})
 }
 
 func looksLikePath(v value.Value) bool {

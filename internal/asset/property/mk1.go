@@ -1,8 +1,10 @@
 package property
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/value"
 )
 
@@ -14,6 +16,11 @@ const (
 	// mk1DialogueTable may store a second block of rows that replaces the first.
 	mk1DialogueTable = "MKDialogueTable"
 )
+
+// mayBeMK1 keeps other games' structs of the same names from being misread.
+func mayBeMK1(pkg *asset.Package) bool {
+	return !pkg.Unversioned() && slices.Contains(pkg.Releases, 427)
+}
 
 // mk1Struct returns the reader of one of the game's native structs, or nil.
 func mk1Struct(name string) native {

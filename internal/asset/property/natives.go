@@ -36,6 +36,7 @@ func init() {
 	register(perPlatform((*decoder).bool32), "PerPlatformBool")
 	register(perQuality(f32), "PerQualityLevelFloat")
 	register(perQuality(i32), "PerQualityLevelInt")
+	registerEngineStructs()
 }
 
 // A part is a field of a native struct.
@@ -111,9 +112,10 @@ func registerGeometry() {
 	}
 	three := natives["vector"]
 	register(plain(same(three, "v1", "v2")...), "TwoVectors")
+	register(plain(append(same(three, "Center", "AxisX", "AxisY", "AxisZ"), same((*decoder).real, "ExtentX", "ExtentY", "ExtentZ")...)...), "OrientedBox")
 	register(natives["vector2f"], "DeprecateSlateVector2D")
 	register(func(d *decoder) {
-		if d.has(wideReals) {
+		if d.has(quantizedVectorLists) {
 			d.list(structNamed("Vector"))
 		} else {
 			three(d)
@@ -152,8 +154,6 @@ func registerCurves() {
 	register(plain(append([]part{interpMode, tangentMode, weightMode}, same(f32.read,
 		"Time", "Value", "ArriveTangent", "ArriveTangentWeight", "LeaveTangent", "LeaveTangentWeight")...)...), "RichCurveKey")
 	register(plain(), "KeyHandleMap")
-	bound := plain(part{"Type", byteEnum("Exclusive", "Inclusive", "Open")}, part{"Value", i32.read})
-	register(plain(same(bound, "LowerBound", "UpperBound")...), "MovieSceneFrameRange")
 }
 
 func mapOf(key, item native) native {
@@ -167,7 +167,7 @@ func mapOf(key, item native) native {
 func perPlatform(item native) native {
 	overrides := mapOf((*decoder).nameValue, item)
 	return func(d *decoder) {
-		at, cooked := d.open(value.Struct), d.Bool32() || d.zero
+		at, cooked := d.put(value.Node{Kind: value.Struct, Bits: value.IsPerPlatform}), d.Bool32() || d.zero
 		if d.field("Default", item); !cooked {
 			d.field("PerPlatform", overrides)
 		}

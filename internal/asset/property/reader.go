@@ -5,6 +5,7 @@ package property
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/schema"
@@ -20,20 +21,12 @@ const (
 	MaxValues = 2 << 20
 	// MaxArraySlots bounds a fixed-size array.
 	MaxArraySlots = 4096
-	// MaxExportSize bounds the bytes of an export that are read for decoding.
-	MaxExportSize = 1 << 30
+	// MaxExportSize bounds a table, and MaxPropertiesSize the properties of any other
+	// export, in bytes.
+	MaxExportSize, MaxPropertiesSize = 1 << 30, 64 << 20
 	// maxLookupCost bounds the work on the Blueprint types and StringTables that
 	// one package uses, in the units of a Reader's budget.
 	maxLookupCost = 256 << 20
-)
-
-var (
-	// ErrNoMappings means that unversioned properties were met with no mappings.
-	ErrNoMappings = errors.New("its properties are unversioned")
-	// ErrMismatch means that unversioned properties do not fit the mappings.
-	ErrMismatch = errors.New("the mappings do not fit it")
-	// ErrTooLarge means that the values would pass a limit.
-	ErrTooLarge = errors.New("it expands to too many values")
 )
 
 // Options are what a Reader needs besides packages.
@@ -49,7 +42,9 @@ type Options struct {
 // A session is what the readers of one conversion share.
 type session struct {
 	Options
-	job     *asset.Job
+	job *asset.Job
+	// root is the package being converted, which may not be the copy that wins.
+	root    *asset.Package
 	natives map[string]native
 	layouts map[typeName]layout
 	enums   map[typeName]*enum
@@ -68,6 +63,8 @@ type Reader struct {
 	pkg        *asset.Package
 	references map[int32]*reference
 	budget     int
+	// hasRows holds the verdicts of HasRows.
+	hasRows map[int]bool
 }
 
 // NewReader reads pkg. Its budget is roughly the bytes that the values may take
@@ -76,6 +73,7 @@ func NewReader(job *asset.Job, pkg *asset.Package, budget int, options Options) 
 	s := &session{
 		Options:      options,
 		job:          job,
+		root:         pkg,
 		natives:      map[string]native{},
 		layouts:      map[typeName]layout{},
 		enums:        map[typeName]*enum{},
@@ -88,7 +86,7 @@ func NewReader(job *asset.Job, pkg *asset.Package, budget int, options Options) 
 }
 
 func (s *session) reader(pkg *asset.Package, budget int) *Reader {
-	return &Reader{session: s, pkg: pkg, references: map[int32]*reference{}, budget: budget}
+	return &Reader{session: s, pkg: pkg, references: map[int32]*reference{}, hasRows: map[int]bool{}, budget: budget}
 }
 
 // A reference is a package index, resolved.
@@ -136,7 +134,7 @@ func (r *Reader) Describe(index int32) Target {
 }
 
 // lookUp decodes an export that another one depends on.
-func (s *session) lookUp(pkg *asset.Package, export int, body func(*decoder, *Export)) (*Export, error) {
+func (s *session) lookUp(pkg *asset.Package, export int, body body) (*Export, error) {
 	if s.lookupDepth >= schema.MaxAncestors {
 		return nil, errTooDeep
 	}
@@ -150,10 +148,13 @@ func (s *session) lookUp(pkg *asset.Package, export int, body func(*decoder, *Ex
 }
 
 // lookUpByName is lookUp for a top-level export of any package.
-func (s *session) lookUpByName(packageName, name string, body func(*decoder, *Export)) (*Export, error) {
-	pkg, err := s.job.OpenByName(packageName)
-	if err != nil {
-		return nil, err
+func (s *session) lookUpByName(packageName, name string, body body) (*Export, error) {
+	pkg := s.root
+	if !strings.EqualFold(packageName, pkg.Name) {
+		var err error
+		if pkg, err = s.job.OpenByName(packageName); err != nil {
+			return nil, err
+		}
 	}
 	export, found := pkg.FindExport(name)
 	if !found {

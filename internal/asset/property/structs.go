@@ -1,6 +1,7 @@
 package property
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/uefs/uefs/internal/asset/schema"
@@ -11,23 +12,27 @@ import (
 type native func(*decoder)
 
 // native returns the reader of a struct, or nil if it is a property list.
-func (d *decoder) native(name string) native {
-	read, known := d.natives[name]
+func (d *decoder) native(t *schema.Type) native {
+	if isContent(t.Package) { // a Blueprint may give its struct any name
+		return nil
+	}
+	read, known := d.natives[t.Name]
 	if !known {
-		if read = natives[strings.ToLower(name)]; read == nil && !d.unversioned {
-			read = mk1Struct(name)
+		if read = natives[strings.ToLower(t.Name)]; read == nil && mayBeMK1(d.root) {
+			read = mk1Struct(t.Name)
 		}
-		d.natives[name] = read
+		d.natives[t.Name] = read
 	}
 	return read
 }
 
 func (d *decoder) structure(t *schema.Type) {
-	if read := d.native(t.Name); read != nil {
-		read(d)
-	} else {
+	read := d.native(t)
+	if read == nil {
 		d.list(t)
+		return
 	}
+	read(d)
 }
 
 func (d *decoder) list(t *schema.Type) {
@@ -61,9 +66,17 @@ func (d *decoder) carried(target *reference, read func(*schema.Type)) {
 	d.close(at)
 }
 
+// editorMark starts an old InstancedStruct that the editor has saved.
+var editorMark = []byte{0xAB, 0xAB, 0xAB, 0xAB}
+
 func (d *decoder) instancedStruct() {
-	if !d.has(bareInstancedStruct) && d.U8() != 0 {
-		d.Fail(errBadValue)
+	if !d.has(bareInstancedStruct) {
+		if bytes.HasPrefix(d.Rest(), editorMark) {
+			d.Skip(len(editorMark))
+		}
+		if d.U8() != 0 { // the version
+			d.Fail(errBadValue)
+		}
 	}
 	target := d.index()
 	after := d.narrow(d.Count(1))
@@ -73,7 +86,7 @@ func (d *decoder) instancedStruct() {
 		d.carried(target, func(t *schema.Type) {
 			start := d.mark()
 			if d.sizedStruct(t); !d.keep(&start) {
-				d.giveUp(schema.Struct.String())
+				d.giveUp(schema.Struct.String(), t)
 			}
 		})
 	}

@@ -13,10 +13,6 @@ import (
 // RowStruct is the property that names the type of a DataTable's rows.
 const RowStruct = "RowStruct"
 
-// ErrNoRowStruct means that unversioned rows are of a type that only the game's
-// code knows.
-var ErrNoRowStruct = errors.New("it does not store the type of its rows")
-
 // CurveMode says what the rows of a CurveTable are.
 type CurveMode uint8
 
@@ -70,11 +66,14 @@ func (d *decoder) row(t *schema.Type) value.Value {
 func (d *decoder) rows(count int, t *schema.Type) *Rows {
 	r := &Rows{Names: make([]string, 0, count), rowType: t, start: d.Cursor}
 	before := d.spent
+	d.inRows = true
 	for ; count > 0 && d.ok(); count-- {
 		name := d.FName()
 		d.spend(nodeCost + len(name))
 		r.Names = append(r.Names, name)
-		d.row(t)
+		if d.row(t); d.Err() != nil {
+			d.failedAt.row = name
+		}
 	}
 	// The copy has a reader of its own, whose budget other exports cannot spend.
 	reader := *d.Reader
@@ -96,7 +95,7 @@ func (d *decoder) dataTable(e *Export) {
 		d.Fail(ErrNoRowStruct)
 	}
 	start := d.mark()
-	if e.Rows = d.rows(count, t); !d.unversioned && d.native(t.Name) != nil && !d.keep(&start) {
+	if e.Rows = d.rows(count, t); !d.unversioned && d.native(t) != nil && !d.keep(&start) {
 		e.Rows = d.rows(count, &anyList)
 	}
 	class := d.class().Name
@@ -112,13 +111,15 @@ func (d *decoder) dataTable(e *Export) {
 // HasRows reports whether a tagged export of an unknown class is a DataTable: it
 // names a row struct, and rows fill the rest of it.
 func (r *Reader) HasRows(export int) (bool, error) {
-	trial := *r
-	e, err := trial.Export(export, asset.NoTable)
-	if err != nil || e.Properties.Field(RowStruct) == nil {
-		return false, err
+	if verdict, known := r.hasRows[export]; known {
+		return verdict, nil
 	}
-	e, err = trial.Export(export, asset.DataTable)
-	return err == nil && e.NativeBytes == 0 || errors.Is(err, ErrTooLarge), err
+	e, err := r.properties(export)
+	if err == nil && e.Properties.Field(RowStruct) != nil {
+		e, err = r.Export(export, asset.DataTable)
+		r.hasRows[export] = err == nil && e.NativeBytes == 0 || errors.Is(err, ErrTooLarge)
+	}
+	return r.hasRows[export], err
 }
 
 var simpleCurve, richCurve = structNamed("SimpleCurve"), structNamed("RichCurve")

@@ -139,6 +139,7 @@ func (d *decoder) typeTree() (*schema.Type, string) {
 	}
 	d.depth--
 	for ; children > 0 && d.ok(); children-- {
+		d.spend(1)
 		d.Skip(8)
 		children += d.Count(typeNodeSize)
 	}
@@ -158,13 +159,13 @@ func (d *decoder) taggedValue(g *tag, owner *schema.Type) {
 		u8.read(d)
 	case t.Kind == schema.Struct:
 		d.sizedStruct(t)
-	case !d.has(tagCompleteTypes) && (isVague(t.Key) || isVague(t.Item)):
+	case !d.has(tagCompleteTypes) && isVagueContainer(t):
 		d.vagueContainer(g, owner)
 	default:
 		d.element(t)
 	}
 	if !d.keep(&start) {
-		d.giveUp(g.typeName)
+		d.giveUp(g.typeName, t)
 	}
 }
 
@@ -173,7 +174,7 @@ func (d *decoder) taggedValue(g *tag, owner *schema.Type) {
 func (d *decoder) sizedStruct(t *schema.Type) {
 	start := d.mark()
 	if d.composite(t); !d.keep(&start) {
-		if d.unversioned || d.native(t.Name) == nil {
+		if d.unversioned || d.native(t) == nil {
 			d.Fail(errUnknownType)
 			d.open(value.Null)
 			return

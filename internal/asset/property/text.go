@@ -116,7 +116,7 @@ func (d *decoder) composedText(history int) {
 	case historyGenerator:
 		generator := d.FName()
 		if d.stringField("GeneratorTypeID", generator); !isNone(generator) {
-			d.label(d.put(value.Pack(value.Uint, 1, d.Array(1))), "GeneratorContents")
+			d.field("GeneratorContents", u8.readArray)
 		}
 	}
 }

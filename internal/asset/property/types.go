@@ -1,7 +1,6 @@
 package property
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -9,10 +8,6 @@ import (
 	"github.com/uefs/uefs/internal/asset/schema"
 	"github.com/uefs/uefs/internal/asset/value"
 )
-
-// ErrUnresolvedType means that the struct or class of unversioned properties
-// cannot be named, so that mappings are of no use.
-var ErrUnresolvedType = errors.New("its type cannot be named")
 
 type typeName struct{ pkg, name string }
 
@@ -24,6 +19,7 @@ type slot struct {
 
 // slotsOf returns the slots of a struct or class, and fails if it is unknown.
 func (d *decoder) slotsOf(t *schema.Type) []slot {
+	d.usedTypes = true
 	slots, err := d.findSlots(t)
 	if err != nil {
 		d.Fail(err)
@@ -83,9 +79,12 @@ func isContent(packageName string) bool {
 // those that the game had loaded, and only under their bare names.
 func (d *decoder) findLayout(t schema.Type) (*schema.Layout, error) {
 	if t.Name == "" {
-		return nil, ErrUnresolvedType
+		return nil, errUnnamedType
 	}
 	mapped := d.Mappings().Layout(t.Name)
+	if mapped == nil && !isContent(t.Package) {
+		mapped = builtinLayouts[t.Name]
+	}
 	if t.Package == "" && mapped == nil {
 		t.Package = d.findBlueprint(t.Name)
 	}
@@ -96,7 +95,7 @@ func (d *decoder) findLayout(t schema.Type) (*schema.Layout, error) {
 		}
 	}
 	if mapped == nil {
-		return nil, fmt.Errorf("they lack the type %s", t.Name)
+		return nil, missingType(t.Name)
 	}
 	return mapped, nil
 }
@@ -169,6 +168,16 @@ func (d *decoder) putEnum(t *schema.Type, member string, withClass bool) {
 // structs, so the search goes on through the imports of those.
 func (d *decoder) findBlueprint(name string) string {
 	d.searchImports(d.pkg, 0)
+	home, index := d.pkg, d.pkg.Exports[d.export].Class
+	for range schema.MaxAncestors { // a Blueprint class imports the types of its fields
+		var class int
+		var found bool
+		if home, class, found = d.job.Locate(home, index); !found {
+			break
+		}
+		d.searchImports(home, 0)
+		index = home.Exports[class].Super
+	}
 	return d.blueprints[strings.ToLower(name)]
 }
 
@@ -178,12 +187,11 @@ func (s *session) searchImports(pkg *asset.Package, depth int) {
 	}
 	s.searched[pkg.File.Key] = true
 	for i := range pkg.Imports {
-		home, export, found := s.job.Locate(pkg, int32(-1-i))
-		if !found {
+		if class := s.job.Class(pkg, int32(-1-i)).Name; class != blueprintStruct && class != blueprintEnum {
 			continue
 		}
-		class := s.job.Object(home, home.Exports[export].Class).Name
-		if class != "UserDefinedStruct" && class != "UserDefinedEnum" {
+		home, export, found := s.job.Locate(pkg, int32(-1-i))
+		if !found {
 			continue
 		}
 		if name := strings.ToLower(home.Exports[export].Name); s.blueprints[name] == "" {

@@ -42,7 +42,7 @@ func (d *decoder) unversionedFields(owner *schema.Type) {
 	if d.zero {
 		for _, s := range d.slotsOf(owner) {
 			if s.field != nil && d.ok() {
-				d.slotValue(s, true)
+				d.slotValue(owner, s, true)
 			}
 		}
 		return
@@ -60,16 +60,19 @@ func (d *decoder) unversionedFields(owner *schema.Type) {
 				d.Fail(fmt.Errorf("%s has no field number %d", owner.Name, next))
 				break
 			}
-			d.slotValue(slots[next], f.hasZeros() && zeroMask[bit/8]>>(bit%8)&1 != 0)
+			d.slotValue(owner, slots[next], f.hasZeros() && zeroMask[bit/8]>>(bit%8)&1 != 0)
 			if f.hasZeros() {
 				bit++
 			}
 		}
 	}
+	if d.inRows && next < len(slots) && d.ok() {
+		d.doubtTail(owner, slots[next-1], slots[next:])
+	}
 	d.fragments = d.fragments[:len(d.fragments)-len(fragments)]
 }
 
-func (d *decoder) slotValue(s slot, isZero bool) {
+func (d *decoder) slotValue(owner *schema.Type, s slot, isZero bool) {
 	at := len(d.tape)
 	if isZero {
 		cursor, zero := d.Cursor, d.zero
@@ -83,10 +86,22 @@ func (d *decoder) slotValue(s slot, isZero bool) {
 		d.unversionedValue(s.field.Type)
 	}
 	d.label(at, s.field.Name)
+	if d.Err() != nil && d.failedAt.field == "" {
+		d.failedAt.owner, d.failedAt.field = owner.Name, s.field.Name
+	} else if kind := d.tape[at].Kind; kind == value.Float32 || kind == value.Float64 {
+		d.doubtFloat(owner, &d.tape[at])
+	}
 	if s.field.Count > 1 {
 		d.tape[at].Slot = uint16(s.index + 1)
 		d.spend(s.index)
 	}
+}
+
+func enumForm(t *schema.Type) number {
+	if underlying := numberOf(t.Item); underlying.width > 0 {
+		return underlying
+	}
+	return u8
 }
 
 // unversionedValue reads a field. Only an enum differs from an element.
@@ -95,10 +110,7 @@ func (d *decoder) unversionedValue(t *schema.Type) {
 		d.element(t)
 		return
 	}
-	form := u8
-	if underlying := numberOf(t.Item); underlying.width > 0 {
-		form = underlying
-	}
+	form := enumForm(t)
 	stored := value.Number(form.kind, d.Bytes(form.width))
 	if member, known := d.enumOf(t.Package, t.Name).members[int64(stored.Bits)]; known {
 		d.putEnum(t, member, true)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 
+	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/schema"
 	"github.com/uefs/uefs/internal/asset/value"
 )
@@ -33,6 +34,12 @@ var (
 )
 
 func (n number) read(d *decoder) { d.put(value.Number(n.kind, d.Bytes(n.width))) }
+
+func (n number) readArray(d *decoder) {
+	data := d.Array(n.width)
+	d.spend(len(data) / n.width * nodeCost / 2)
+	d.put(value.Pack(n.kind, n.width, data))
+}
 
 func isEnum(t *schema.Type) bool {
 	return t.Kind == schema.Enum || t.Kind == schema.Byte && t.Name != ""
@@ -65,8 +72,10 @@ func (d *decoder) element(t *schema.Type) {
 		d.nameValue()
 	case schema.Str:
 		d.stringValue()
-	case schema.Utf8Str, schema.AnsiStr:
+	case schema.Utf8Str:
 		d.putString(string(d.Array(1)))
+	case schema.AnsiStr:
+		d.putString(asset.RawText{Data: d.Array(1)}.String())
 	case schema.Text:
 		d.text()
 	case schema.Object, schema.Class, schema.WeakObject, schema.Interface:
@@ -114,7 +123,7 @@ func (d *decoder) composite(t *schema.Type) {
 
 func (d *decoder) array(item *schema.Type) {
 	if n := numberOf(item); n.width > 0 {
-		d.put(value.Pack(n.kind, n.width, d.Array(n.width)))
+		n.readArray(d)
 		return
 	}
 	d.items(item, d.Count(1))
@@ -244,6 +253,8 @@ func (d *decoder) delegate() {
 func (d *decoder) fieldPath() {
 	at := d.open(value.FieldPath)
 	d.field("Path", (*decoder).names)
-	d.field("ResolvedOwner", (*decoder).object)
+	if d.has(fieldPathOwner) {
+		d.field("ResolvedOwner", (*decoder).object)
+	}
 	d.close(at)
 }

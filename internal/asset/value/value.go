@@ -35,7 +35,7 @@ const (
 // The kinds with children.
 const (
 	Array        Kind = iota + Numbers + 1
-	Struct            // named fields
+	Struct            // named fields; Bits may be IsPerPlatform
 	Map               // keys and values by turns
 	Enum              // class, value and, for a Blueprint enum, display
 	LinearColor       // R, G, B, A
@@ -46,11 +46,14 @@ const (
 	ComposedText      // the name of a text's history, then the fields of that
 	MissingText       // the StringTable and key of a text that is not found
 	FieldPath         // an array of names, then the owner
-	Undecoded         // Text is the type; one String child holds the bytes
+	Undecoded         // Text is the type; its children are the bytes, and a struct's name
 )
 
-// IsQuaternion marks a Vector that is a rotation.
-const IsQuaternion = 1
+// The marks, in Bits, of structs that FModel shows with more than their fields.
+const (
+	IsQuaternion = 1 + iota
+	IsPerPlatform
+)
 
 // The places of an Enum's children within its Value.
 const (

@@ -6,7 +6,7 @@ import (
 )
 
 // BlueprintStruct is the package of a struct made in the editor, with the types
-// and default values of fields. It can be cooked from 4.25.
+// and default values of fields. Its layout is that from 4.25 in every format.
 func BlueprintStruct(name string, fields Fields) Package {
 	return single(name, Export{Class: "/Script/Engine.UserDefinedStruct", body: func(w *writer) {
 		w.i32(0)   // no parent
@@ -34,10 +34,12 @@ func (w *writer) fieldDefinition(name string, t propertyType, slots int) {
 		w.raw([]byte{1, 0, 1, 0xFF, 1, 1})
 	case "Object", "SoftObject":
 		w.i32(w.index("/Script/CoreUObject.Object"))
-	case "Byte", "Struct":
-		w.i32(w.index(t.path))
+	case "Struct":
+		w.i32(w.typeIndex(t.path, "UserDefinedStruct"))
+	case "Byte":
+		w.i32(w.typeIndex(t.path, "UserDefinedEnum"))
 	case "Enum":
-		w.i32(w.index(t.path))
+		w.i32(w.typeIndex(t.path, "UserDefinedEnum"))
 		w.fieldDefinition("UnderlyingType", propertyType{kind: "Byte"}, 1)
 	}
 	for _, part := range t.parts {
@@ -61,7 +63,9 @@ func BlueprintEnum(name string, labels ...string) Package {
 			w.count(len(members))
 			for i, member := range members {
 				w.name(path.Base(name) + "::" + string(member))
-				w.u64(uint64(i))
+				if w.u8(uint8(i)); w.Release >= 415 {
+					w.zeros(7)
+				}
 			}
 			if w.u8(1); w.Release >= 508 {
 				w.u8(0)

@@ -32,7 +32,8 @@ type Game struct {
 	// Mappings is a .usmap of all the packages' types.
 	Mappings asset.File
 
-	headers []asset.File
+	// Headers are those of the containers.
+	Headers []asset.File
 }
 
 // NewGame cooks packages as the project "Sample".
@@ -47,7 +48,7 @@ func NewGame(f Format, packages ...Package) *Game {
 		for _, chunk := range Global(f.Release, cooked...) {
 			g.Global[chunk.Type] = NewFile("global.utoc", chunk.Data, nil)
 		}
-		g.headers = []asset.File{NewFile("Sample.utoc", ContainerHeader(f.Release, 1, cooked...), nil)}
+		g.Headers = []asset.File{NewFile("Sample.utoc", ContainerHeader(f.Release, 1, cooked...), nil)}
 	}
 	g.Mappings = NewFile("Sample.usmap", MappingsOf(packages...).Write(4, Stored), nil)
 	return g
@@ -74,7 +75,7 @@ func (g *Game) GlobalChunk(chunkType uint8) (asset.File, bool) {
 }
 
 // ContainerHeaders implements asset.Resolver.
-func (g *Game) ContainerHeaders() []asset.File { return g.headers }
+func (g *Game) ContainerHeaders() []asset.File { return g.Headers }
 
 // Translations implements asset.Resolver.
 func (g *Game) Translations(lang string) []asset.File { return g.Locres[lang] }

@@ -108,6 +108,8 @@ func (w *writer) legacyImports() (b buffer) {
 			class = object{o.pkg, of}
 		} else if o.name != "" && o.isScript() {
 			class.name = "Class"
+		} else if known := w.classes[o]; known != "" {
+			class = object{"/Script/Engine", known}
 		}
 		b.u64(w.intern(class.pkg))
 		b.u64(w.intern(class.name))

@@ -65,7 +65,8 @@ type Export struct {
 	// Outer is the name of an earlier export that holds this one, if any.
 	Outer      string
 	Properties Fields
-	// Native follows the properties, and a table's content.
+	// Tail, with no tags, and then Native follow the properties and a table's content.
+	Tail   []Value
 	Native []byte
 
 	body func(*writer)
@@ -143,6 +144,7 @@ func (w *writer) export(e Export) placedExport {
 	if e.body != nil {
 		e.body(w)
 	}
+	w.values(e.Tail)
 	w.raw(e.Native)
 	placed.size = len(w.buffer) - placed.offset
 	return placed

@@ -19,6 +19,7 @@ func DataTable(name, rowType string, rows []Row) Package {
 		Properties: Fields{{Name: "RowStruct", Value: Object(rowType)}},
 		rows:       rowStructs(rowType, rows),
 		body: func(w *writer) {
+			w.typeIndex(rowType, "UserDefinedStruct")
 			w.count(len(rows))
 			w.rows(rows)
 		},

@@ -211,3 +211,10 @@ func (v Raw) typ() propertyType {
 }
 
 func (v Raw) write(w *writer) { w.raw(v.Data) }
+
+// Retyped has the type of As and the bytes of Value, for layouts that no other
+// Value writes.
+type Retyped struct{ As, Value Value }
+
+func (v Retyped) typ() propertyType { return v.As.typ() }
+func (v Retyped) write(w *writer)   { v.Value.write(w) }

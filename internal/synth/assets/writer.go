@@ -112,10 +112,12 @@ type writer struct {
 	pkg     Package
 	version int32
 	imports []object
+	// classes are those of the imports that are Blueprint types.
+	classes map[object]string
 }
 
 func newWriter(p Package, f Format) *writer {
-	return &writer{Format: f, pkg: p, version: f.Release.Version().Number}
+	return &writer{Format: f, pkg: p, version: f.Release.Version().Number, classes: map[object]string{}}
 }
 
 func (w *writer) name(name string) { w.u64(w.intern(name)) }
@@ -131,6 +133,14 @@ func (w *writer) index(path string) int32 {
 	}
 	w.imported(object{pkg: target.pkg})
 	return w.imported(target)
+}
+
+// typeIndex is index for a struct or enum.
+func (w *writer) typeIndex(path, class string) int32 {
+	if target := objectAt(path); !target.isScript() {
+		w.classes[target] = class
+	}
+	return w.index(path)
 }
 
 func (w *writer) imported(o object) int32 {
