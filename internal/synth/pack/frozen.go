@@ -11,6 +11,7 @@ type image struct{ record }
 // point appends items, makes the span at a place lead to them, and returns where
 // they start.
 func (m *image) point(at int, items []byte, count int) int {
+	m.zeros(-len(m.record) & 7) // memory is aligned
 	start := len(m.record)
 	m.bytes(items)
 	binary.LittleEndian.PutUint64(m.record[at:], uint64(start-at)<<1|1)

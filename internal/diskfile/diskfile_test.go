@@ -1,0 +1,90 @@
+package diskfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/uefs/uefs/internal/tree"
+)
+
+var longAgo = time.Unix(1_600_000_000, 0)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func create(t *testing.T, p *Pool, content string) *File {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(path, []byte(content), 0o644))
+	must(t, os.Chtimes(path, longAgo, longAgo))
+	file, err := p.Open(path)
+	must(t, err)
+	t.Cleanup(func() { file.Close() })
+	return file
+}
+
+func read(file *File) (string, error) {
+	data := make([]byte, file.Size())
+	n, err := file.ReadAt(data, 0)
+	return string(data[:n]), err
+}
+
+func TestFilesShareTheirDescriptors(t *testing.T) {
+	p := NewPool()
+	p.budget = 2
+	files := map[string]*File{"a": create(t, p, "a"), "b": create(t, p, "b"), "c": create(t, p, "c")}
+	for _, want := range []string{"a", "b", "c", "a", "b", "c"} {
+		if got, err := read(files[want]); got != want || err != nil || p.open.Len() > 2 {
+			t.Errorf("got %q, %v with %d open, want %q", got, err, p.open.Len(), want)
+		}
+	}
+	for _, file := range files {
+		must(t, file.Close())
+	}
+	if _, err := read(files["a"]); !errors.Is(err, fs.ErrClosed) || p.open.Len() > 0 {
+		t.Errorf("after Close: %v, with %d open", err, p.open.Len())
+	}
+}
+
+func TestAFileThatChangedWhileClosedIsNotReopened(t *testing.T) {
+	for name, change := range map[string]func(path string) error{
+		"removed":   os.Remove,
+		"rewritten": func(path string) error { return os.WriteFile(path, []byte("new"), 0o644) },
+		"a folder":  func(path string) error { return errors.Join(os.Remove(path), os.Mkdir(path, 0o755)) },
+	} {
+		file := create(t, NewPool(), "old")
+		must(t, change(file.Name()))
+		if got, err := read(file); got != "" || !errors.Is(err, tree.ErrChanged) || file.Changed() == nil {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+}
+
+func TestRestoringTheTimeDoesNotUndoAChange(t *testing.T) {
+	file := create(t, NewPool(), "old")
+	_, err := read(file)
+	must(t, err)
+	must(t, os.WriteFile(file.Name(), []byte("new"), 0o644))
+	for range 2 {
+		if got, err := read(file); got != "" || !errors.Is(err, tree.ErrChanged) {
+			t.Errorf("got %q, %v", got, err)
+		}
+		must(t, os.Chtimes(file.Name(), longAgo, longAgo))
+	}
+}
+
+func TestOnlyRegularFilesOpen(t *testing.T) {
+	for _, path := range []string{t.TempDir(), os.DevNull} {
+		if _, err := NewPool().Open(path); !errors.Is(err, ErrNotRegular) {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
