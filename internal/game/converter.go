@@ -9,25 +9,30 @@ import (
 )
 
 func (g *Game) makeConverter(inputs []*input) error {
+	if g.Mappings = g.options.Mappings; g.Mappings == "" {
+		g.Mappings = g.loneMappings(inputs)
+	}
+	if g.Mappings != "" {
+		var err error
+		if g.mappings, err = g.files.Open(g.Mappings); err != nil {
+			return err
+		}
+	}
+	return g.newConverter(g.resolver)
+}
+
+func (g *Game) newConverter(r convert.Resolver) error {
 	options := convert.Options{
 		Lang: g.options.Lang, Engine: g.options.Engine, LegacyVersion: g.options.LegacyVersion, Warn: g.warn,
 	}
 	if g.options.JSONStyle == StyleFModel {
 		options.Style = convert.FModel
 	}
-	if g.Mappings = g.options.Mappings; g.Mappings == "" {
-		g.Mappings = g.loneMappings(inputs)
-	}
-	if g.Mappings != "" {
-		file, err := g.files.Open(g.Mappings)
-		if err != nil {
-			return err
-		}
-		g.mappings = file
+	if file := g.mappings; file != nil {
 		options.Mappings = &convert.File{Key: keyMappings, Path: g.Mappings, Main: io.NewSectionReader(file, 0, file.Size()), ModTime: file.ModTime()}
 	}
 	var err error
-	if g.converter, err = convert.New(g.resolver, options); err != nil {
+	if g.converter, err = convert.New(r, options); err != nil {
 		return OptionError{err}
 	}
 	return nil

@@ -27,6 +27,9 @@ type input struct {
 	single string
 	// names are paths below dir, with slashes.
 	names []string
+	// unlisted are the folders below dir that could not be read.
+	unlisted       []Gap
+	mayBeExtracted bool
 }
 
 func (in *input) path(name string) string { return filepath.Join(in.dir, filepath.FromSlash(name)) }
@@ -95,6 +98,7 @@ func (in *input) search(below string, met []fs.FileInfo, warn func(error)) error
 			return err
 		}
 		warn(err)
+		in.unlisted = append(in.unlisted, Gap{below, err})
 	}
 	for _, entry := range entries {
 		name := tree.Join(below, entry.Name())

@@ -26,6 +26,8 @@ type Game struct {
 	Global string
 	// Gaps say which containers, or paths in them, the tree lacks, and why.
 	Gaps []Gap
+	// Extracted is set if the source is a folder of files, and Options.Compared.
+	Extracted *Extracted
 	// Daemon, if set before the tree is used, adds to status.json.
 	Daemon func() DaemonStatus
 
@@ -78,6 +80,7 @@ type format struct {
 // formats are tried in order: the first that an input holds takes it.
 var formats = []format{
 	{holdsContainers, (*Game).openContainers},
+	{holdsExtracted, (*Game).openExtracted},
 	{holdsLoosePackages, (*Game).openLoose},
 }
 
@@ -104,6 +107,12 @@ func (g *Game) open(sources []string) error {
 	inputs, err := findAll(sources, g.warn)
 	if err != nil {
 		return err
+	}
+	if g.options.Compared {
+		inputs[0].mayBeExtracted = len(inputs) == 1
+		for _, in := range inputs {
+			g.Gaps = append(g.Gaps, in.unlisted...)
+		}
 	}
 	g.resolver = &resolver{game: g}
 	if err := g.makeConverter(inputs); err != nil {

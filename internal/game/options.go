@@ -46,6 +46,9 @@ type Options struct {
 	NoCache                   bool
 	// Describe opens the game even if none of its containers can be read.
 	Describe bool
+	// Compared takes a folder with no containers for an Extracted one, and counts
+	// a folder that cannot be listed among the Gaps.
+	Compared bool
 	// Warn receives each distinct warning once, from any goroutine.
 	Warn func(error)
 }

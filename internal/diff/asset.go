@@ -1,0 +1,69 @@
+package diff
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// compareAsset makes one report of an asset's stored files and its document.
+func (c *comparison) compareAsset() {
+	document, covered := c.document, c.scope.covers(c.name(c.head))
+	ownSelected := slices.ContainsFunc(c.own, func(e *entry) bool { return c.scope.selects(e.path) })
+	if selected := c.scope.selects(document.path); !selected && !ownSelected && (!covered || !c.scope.selects(c.path(c.head))) {
+		return
+	}
+	hasBytes := covered && c.head.has(Old) && c.head.has(New)
+	if !hasBytes {
+		// Files that came or went without their document have lines of their own.
+		with := func(e *entry) bool { return !e.inBoth() && !document.inBoth() && e.only() == document.only() }
+		c.compareFiles(slices.DeleteFunc(slices.Clone(c.own), with))
+		c.own = slices.DeleteFunc(c.own, func(e *entry) bool { return !with(e) })
+	}
+	parts, err := c.differing(c.own)
+	if err != nil {
+		c.add(File{Path: document.path, Status: NotCompared, Err: err})
+		return
+	}
+	if !document.inBoth() && !c.head.has(document.only().other()) {
+		f := c.oneSided(document)
+		f.Parts = parts
+		c.add(f)
+		return
+	}
+	if hasBytes && len(parts) == 0 && !c.ripples {
+		return
+	}
+
+	f := File{Path: document.path, Status: Changed, Parts: parts}
+	found, err := c.compareValues(document)
+	_, undecoded := errors.AsType[undecodedError](err)
+	switch {
+	case undecoded && hasBytes && len(parts) == 0:
+		c.record(func(r *Report) { r.Undecoded = append(r.Undecoded, f.Path) })
+	case undecoded && hasBytes:
+		f.Notes = []string{fmt.Sprintf("compared by its bytes: %v", err)}
+		c.add(f)
+	case err != nil:
+		c.add(File{Path: f.Path, Status: NotCompared, Err: err})
+	case found.differs() || len(parts) > 0 && ownSelected:
+		found.describe(&f)
+		c.add(f)
+	}
+}
+
+// differing returns the paths of the entries that are not the same on both sides.
+func (c *comparison) differing(entries []*entry) (paths []string, err error) {
+	for _, e := range entries {
+		same := false
+		if e.inBoth() {
+			if same, err = c.sameBytes(e); err != nil {
+				return nil, err
+			}
+		}
+		if !same {
+			paths = append(paths, e.path)
+		}
+	}
+	return paths, nil
+}

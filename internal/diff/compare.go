@@ -1,0 +1,164 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/uefs/uefs/internal/tree"
+)
+
+// An entry is one path of a task, stored or generated. A side that lacks it has
+// node 0.
+type entry struct {
+	path  string
+	nodes [2]tree.Node
+}
+
+func (e *entry) has(side Side) bool { return e.nodes[side] != 0 }
+func (e *entry) inBoth() bool       { return e.has(Old) && e.has(New) }
+
+// only returns the side of an entry that is not inBoth.
+func (e *entry) only() Side {
+	if e.has(Old) {
+		return Old
+	}
+	return New
+}
+
+// A comparison carries out one task.
+type comparison struct {
+	*run
+	*task
+	progress tree.MeteredWriter
+	// own are the asset's header and .uexp, or the single file, unless settled.
+	own []*entry
+	// document is its JSON or, failing that, its CSV.
+	document *entry
+	// exports are the files of its generated folder.
+	exports []*entry
+}
+
+func (r *run) compare(t *task) {
+	c := comparison{run: r, task: t, progress: tree.MeteredWriter{Context: r.ctx, Meter: r.meter, Share: t.weight}}
+	defer c.progress.Finish()
+	if err := c.gather(); err != nil {
+		c.giveUp(err)
+		return
+	}
+	if c.document != nil {
+		c.compareAsset()
+	} else {
+		c.compareFiles(c.own)
+	}
+	c.compareFiles(c.exports)
+}
+
+// gather finds the task's files on both sides. A copy in an extracted folder
+// takes the place of what would be generated there.
+func (c *comparison) gather() error {
+	var json, csv entry
+	byPath, dir := map[string]*entry{}, c.dirs[c.head.dir].path
+	place := func(side Side, name string, node tree.Node) {
+		path := tree.Join(dir, name)
+		e := byPath[tree.Fold(path)]
+		switch ofAsset := isAsset(c.name(c.head)); {
+		case e != nil:
+		case strings.Contains(name, "/"):
+			e = &entry{}
+			byPath[tree.Fold(path)], c.exports = e, append(c.exports, e)
+		case ofAsset && tree.HasSuffix(name, jsonSuffix):
+			e = &json
+		case ofAsset && tree.HasSuffix(name, csvSuffix):
+			e = &csv
+		default:
+			e = &entry{}
+			byPath[tree.Fold(path)], c.own = e, append(c.own, e)
+		}
+		if !e.has(side) || c.games[side].Extracted == nil || isOwn(name) {
+			e.path, e.nodes[side] = path, node
+		}
+	}
+	for _, side := range []Side{Old, New} {
+		savedExports := false
+		for _, p := range c.unsettled {
+			if p.has(side) {
+				s := c.stored(p, side)
+				name := s.Name()
+				if p.dir != c.head.dir {
+					name, savedExports = s.Parent().Name()+"/"+name, true
+				}
+				place(side, name, s.Entry().Node)
+			}
+		}
+		generated, err := c.generated(side)
+		if err != nil {
+			return err
+		}
+		for _, e := range generated {
+			if !savedExports || !strings.Contains(e.Name, "/") {
+				place(side, e.Name, e.Node)
+			}
+		}
+	}
+	for _, document := range []*entry{&csv, &json} {
+		if document.path != "" && c.covers(document) && (c.document == nil || c.prefers(document)) {
+			c.document = document
+		}
+	}
+	uncovered := func(e *entry) bool { return !c.covers(e) }
+	c.own, c.exports = slices.DeleteFunc(c.own, uncovered), slices.DeleteFunc(c.exports, uncovered)
+	return nil
+}
+
+func isOwn(name string) bool { return isAsset(name) || tree.HasSuffix(name, exportDataSuffix) }
+
+// prefers is true of JSON, unless the patterns ask for the CSV alone.
+func (c *comparison) prefers(json *entry) bool {
+	csvSelected := c.scope.selects(c.document.path)
+	return c.scope.selects(json.path) || !csvSelected
+}
+
+// covers lets a folder's packages stand for all that is generated from them.
+func (c *comparison) covers(e *entry) bool {
+	return c.scope.covers(e.path) || !isOwn(e.path) && isAsset(c.name(c.head)) && c.scope.covers(c.name(c.head))
+}
+
+func (c *comparison) generated(side Side) ([]tree.Entry, error) {
+	if !c.head.has(side) {
+		return nil, nil
+	}
+	if len(c.unsettled) == 0 && c.alike && side == Old {
+		// Most unchanged packages have no generated files, which one side can tell.
+		if files, err := c.games[New].Tree.Generated(c.stored(c.head, New)); err == nil && len(files) == 0 {
+			return nil, nil
+		}
+	}
+	files, err := generatedFiles(c.games[side].Tree, c.stored(c.head, side))
+	return files, in(side, err)
+}
+
+func in(side Side, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("in %s, %w", side, err)
+}
+
+// giveUp reports an asset of which not even the header can be read.
+func (c *comparison) giveUp(err error) {
+	files := []pair{c.head}
+	for _, p := range c.unsettled {
+		if p != c.head {
+			files = append(files, p)
+		}
+	}
+	inScope := slices.DeleteFunc(slices.Clone(files), func(p pair) bool { return !c.scope.covers(c.name(p)) || !c.scope.selects(c.path(p)) })
+	if len(inScope) == 0 {
+		inScope = files[:1]
+	}
+	for _, p := range inScope {
+		c.add(File{Path: c.path(p), Status: NotCompared, Err: err})
+	}
+}
+

@@ -1,0 +1,130 @@
+// Package diff finds what changed between two games: files by their content,
+// and tables by their values.
+package diff
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/uefs/uefs/internal/diff/values"
+	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/parallel"
+	"github.com/uefs/uefs/internal/tree"
+)
+
+// A Side is one of the two games.
+type Side int
+
+// The sides.
+const (
+	Old Side = iota
+	New
+)
+
+var sides = [...]Side{Old, New}
+
+func (s Side) String() string { return [...]string{"OLD", "NEW"}[s] }
+func (s Side) other() Side    { return New - s }
+
+// A Status is what became of a file.
+type Status uint8
+
+// The statuses. An unchanged file is not reported.
+const (
+	Added Status = iota
+	Removed
+	Changed
+	NotCompared
+)
+
+// A File is a file that differs or, under the path of its JSON, a whole asset.
+type File struct {
+	Path   string
+	Status Status
+	// Parts are the paths of the stored files that differ, if Path stands for them.
+	Parts []string
+	// ByValues is set if Changes is the result of comparing JSON.
+	ByValues bool
+	Changes  []values.Change
+	// Notes say what Changes does not show.
+	Notes []string
+	// Err is why it was not compared.
+	Err error
+}
+
+// A Gap is a container that one side lacks, whole or in part.
+type Gap struct {
+	Side Side
+	game.Gap
+}
+
+// A Report is the outcome of a comparison.
+type Report struct {
+	// Files are sorted by path.
+	Files []File
+	Gaps  []Gap
+	// Kinds are the only extensions compared, or nil for all. Uncovered counts the
+	// selected files of other kinds.
+	Kinds     []string
+	Uncovered int
+	// Elsewhere counts the files that are added only because an extracted folder
+	// lacks their folder, or likewise removed.
+	Elsewhere int
+	// Undecoded names the assets that have equal bytes, and do not decode.
+	Undecoded []string
+}
+
+type run struct {
+	ctx   context.Context
+	games [2]*game.Game
+	meter tree.Meter
+	scope scope
+	gaps  gaps
+	dirs  []directory
+	// alike is set if equal bytes convert alike, other assets apart. ripples is set
+	// if an asset's generated files may differ though its own bytes do not.
+	alike, ripples bool
+
+	mu     sync.Mutex
+	report Report
+}
+
+// Run compares the files that a filter selects. It fails only if ctx ends.
+func Run(ctx context.Context, before, after *game.Game, filter *tree.Filter, meter tree.Meter) (Report, error) {
+	r := &run{ctx: ctx, games: [2]*game.Game{before, after}, meter: meter}
+	r.scope.init(r.games, filter)
+	r.report.Kinds, r.report.Gaps = r.scope.kinds, r.gaps.init(r.games)
+
+	tasks := r.plan()
+	var total int64
+	for _, t := range tasks {
+		total += t.weight
+	}
+	meter.Start(total)
+	parallel.For(len(tasks), func(i int) {
+		if ctx.Err() == nil {
+			r.compare(tasks[i])
+		}
+	})
+	r.scope.markUsed(r.games)
+
+	slices.SortFunc(r.report.Files, func(a, b File) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Status, b.Status))
+	})
+	slices.Sort(r.report.Undecoded)
+	return r.report, context.Cause(ctx)
+}
+
+// record changes the report under its lock.
+func (r *run) record(change func(*Report)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change(&r.report)
+}
+
+func (r *run) add(f File) {
+	r.record(func(report *Report) { report.Files = append(report.Files, f) })
+}

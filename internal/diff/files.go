@@ -1,0 +1,69 @@
+package diff
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/uefs/uefs/internal/tree"
+)
+
+// compareFiles reports each entry by itself.
+func (c *comparison) compareFiles(entries []*entry) {
+	for _, e := range entries {
+		switch {
+		case !c.scope.selects(e.path):
+		case !e.inBoth():
+			c.add(c.oneSided(e))
+		default:
+			if f, differs := c.compareFile(e); differs {
+				c.add(f)
+			}
+		}
+	}
+}
+
+// compareFile also shows the values of a file that has some. The spelling of
+// JSON counts only in a file that a game ships, not in one that uefs wrote.
+func (c *comparison) compareFile(e *entry) (f File, differs bool) {
+	f = File{Path: e.path, Status: Changed}
+	same, err := c.sameBytes(e)
+	if err != nil {
+		return File{Path: e.path, Status: NotCompared, Err: err}, true
+	}
+	ours := c.isOurs(e, Old) && c.isOurs(e, New)
+	if hasValues := tree.HasSuffix(e.path, jsonSuffix) || ours && tree.HasSuffix(e.path, csvSuffix); !hasValues || same && !ours {
+		return f, !same
+	}
+	found, err := c.compareValues(e)
+	undecoded, isUndecoded := errors.AsType[undecodedError](err)
+	switch {
+	case err == nil:
+		found.describe(&f)
+		return f, found.differs() || !ours
+	case !isUndecoded, undecoded.standIn && ours && !isAsset(c.name(c.head)):
+		return File{Path: e.path, Status: NotCompared, Err: err}, true
+	}
+	f.Notes = []string{fmt.Sprintf("compared by its bytes: %v", err)}
+	return f, !same
+}
+
+func (c *comparison) isOurs(e *entry, side Side) bool {
+	return e.nodes[side].IsGenerated() || c.games[side].Extracted != nil
+}
+
+func (c *comparison) oneSided(e *entry) File {
+	side, lacking := e.only(), e.only().other()
+	container, _ := c.games[side].Tree.Container(e.nodes[side])
+	if err := cmp.Or(c.gaps.hides(lacking, e.path, container), c.gaps.hides(lacking, c.path(c.head), container)); err != nil {
+		return File{Path: e.path, Status: NotCompared, Err: err}
+	}
+	f := File{Path: e.path, Status: [...]Status{Old: Removed, New: Added}[side]}
+	if name := c.gaps.unmatched[lacking]; name != "" {
+		f.Notes = []string{fmt.Sprintf("%s may have it in %s, which did not open", lacking, name)}
+	}
+	if c.games[lacking].Extracted != nil && c.dirs[c.head.dir].on[lacking] == (tree.Stored{}) {
+		c.record(func(r *Report) { r.Elsewhere++ })
+	}
+	return f
+}
