@@ -95,6 +95,7 @@ func BenchmarkSmallFiles(b *testing.B) {
 		head := make([]byte, 2<<10)
 		for name, read := range map[string]func(file int) error{
 			"ReadOnce": func(file int) error { _, err := c.ReadOnce(file, head, 0); return err },
+			"Digest":   func(file int) error { c.Digest(file); return nil },
 			"Stream":   func(file int) error { _, err := c.Stream(file, io.Discard); return err },
 		} {
 			b.Run(name, func(b *testing.B) {
@@ -112,7 +113,10 @@ func BenchmarkSmallFiles(b *testing.B) {
 
 func manyFiles(count int) iter.Seq[pack.File] {
 	return func(yield func(pack.File) bool) {
-		for i := 0; i < count && yield(pack.File{Path: fmt.Sprintf("Game/Content/Folder%d/SM_Asset_%d.uasset", i/20, i), Data: []byte{1}}); i++ {
+		for i := range count {
+			if !yield(pack.File{Path: fmt.Sprintf("Game/Content/Folder%d/SM_Asset_%d.uasset", i/20, i), Data: []byte{1}}) {
+				return
+			}
 		}
 	}
 }

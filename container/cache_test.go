@@ -71,6 +71,13 @@ func TestReadOnceKeepsNothing(t *testing.T) {
 	}
 }
 
+func TestReadOnceOfRealBlocksLeavesLaterReadsRight(t *testing.T) {
+	for _, b := range krakenBlocks(t, 1, engineBlock) {
+		c := mustOpen(t, writeStore(t, pack.IoStore{Method: "Oodle"}, pack.File{Path: "File", Blocks: []pack.Block{b}}))
+		wantContent(t, c, 0, b.Data) // which mixes the two
+	}
+}
+
 func TestSequentialReadersAreDecodedAhead(t *testing.T) {
 	useCores(t, 4)
 	const blocks = 64

@@ -73,12 +73,13 @@ func (c *Container) ReadAt(file int, p []byte, off int64) (n int, err error) {
 	return n, c.named(err)
 }
 
-// ReadOnce is a ReadAt that adds nothing to the cache and decodes nothing ahead,
-// for a look at the start of many files.
+// ReadOnce is a ReadAt for a look at the start of many files. It adds nothing to
+// the cache and may stop decoding where p ends, so it is the faster the less it
+// is asked for. It can miss damage that ReadAt reports: do not pass its bytes on.
 func (c *Container) ReadOnce(file int, p []byte, off int64) (n int, err error) {
 	x, err := c.archive.Extent(file)
 	if err == nil {
-		n, err = c.reader.ReadOnce(x, p, off)
+		n, err = c.reader.Glance(x, p, off)
 	}
 	return n, c.named(err)
 }
@@ -95,7 +96,7 @@ func (c *Container) Stream(file int, w io.Writer) (checked bool, err error) {
 func (c *Container) DiskOrder(file int) uint64 { return c.archive.DiskOrder(file) }
 
 // Digest returns a value that is equal only for files of equal content, without
-// reading the file's data.
+// reading the file's data. There is none for a file that is known to be unreadable.
 func (c *Container) Digest(file int) (tree.Digest, bool) { return c.archive.Digest(file) }
 
 // ModTime returns the time of the newest of the container's files on disk.

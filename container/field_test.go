@@ -13,6 +13,7 @@ import (
 	"github.com/uefs/uefs/container"
 	"github.com/uefs/uefs/internal/fixture"
 	"github.com/uefs/uefs/internal/synth/pack"
+	"github.com/uefs/uefs/internal/tree"
 	"github.com/uefs/uefs/oodle"
 )
 
@@ -141,6 +142,11 @@ func TestIncompleteDataFailsOnlyItsOwnFiles(t *testing.T) {
 			wantReadsToFail(t, r.Container, bad, container.ErrDamaged, dataFile(path, suffix), words)
 			wantContent(t, r.Container, 1-bad, files[1-bad].Data)
 			wantContent(t, r.Container, 2, files[2].Data)
+			for file := range files {
+				if _, vouched := r.Container.Digest(file); vouched == (file == bad) {
+					t.Errorf("%s: file %d has a digest: %v", words, file, vouched)
+				}
+			}
 		}
 	}
 }
@@ -264,6 +270,18 @@ func TestWipedPakEntryIsNotTakenAsUnhashed(t *testing.T) {
 		edit(t, path, func(data []byte) []byte { clear(data[:1000]); return data })
 		_, err := mustOpen(t, path).Stream(0, io.Discard)
 		wantError(t, err, container.ErrDamaged, "Test.pak")
+	}
+}
+
+func TestEqualStoredBytesPackedOtherwiseHaveOtherDigests(t *testing.T) {
+	digests := map[tree.Digest]bool{}
+	for i, method := range []string{"Zlib", "Gzip", "Zlib"} {
+		file := pack.File{Path: "File", Blocks: []pack.Block{{Data: make([]byte, 10+i/2), Compressed: []byte("the same")}}}
+		digest, _ := mustOpen(t, writePak(t, pack.Pak{Method: method}, file)).Digest(0)
+		digests[digest] = true
+	}
+	if len(digests) != 3 {
+		t.Errorf("%d distinct digests of 3", len(digests))
 	}
 }
 

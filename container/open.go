@@ -13,7 +13,6 @@ import (
 	"github.com/uefs/uefs/container/internal/iostore"
 	"github.com/uefs/uefs/container/internal/pak"
 	"github.com/uefs/uefs/internal/diskfile"
-	"github.com/uefs/uefs/oodle"
 )
 
 // formats registers each format under its extension.
@@ -59,11 +58,7 @@ type Info struct {
 // They share a block cache and a budget of descriptors, and a key proven on one
 // serves others that hold nothing to test it on.
 func Open(paths []string, o Options) []Result {
-	decode := o.Oodle
-	if decode == nil {
-		decode = oodle.Decompress
-	}
-	env := format.Env{Pool: diskfile.NewPool(), Reader: block.NewReader(decode)}
+	env := format.Env{Pool: diskfile.NewPool(), Reader: block.NewReader(o.Oodle)}
 
 	openings := make([]opening, len(paths))
 	var group errgroup.Group

@@ -43,16 +43,20 @@ type Extent struct {
 }
 
 // read fills p with the decoded bytes of b from off.
-func (b *Block) read(p []byte, off int) error {
+func (b *Block) read(p []byte, off int) error { return b.readUpTo(p, off, b.Size) }
+
+// readUpTo is a read that may leave the block undecoded from end, which is at
+// least where p ends. Damage past that goes unnoticed.
+func (b *Block) readUpTo(p []byte, off, end int) error {
 	switch {
 	case b.Method == nil:
 		return b.readStored(p, int64(off))
 	case len(p) == b.Size:
-		return b.decompress(p)
+		return b.decompress(p, end)
 	}
 	whole := newBuffer(b.Size)
 	defer whole.free()
-	err := b.decompress(whole.data)
+	err := b.decompress(whole.data, end)
 	if err == nil {
 		copy(p, whole.data[off:])
 	}
@@ -77,7 +81,7 @@ func (b *Block) readStored(p []byte, off int64) error {
 	return err
 }
 
-func (b *Block) decompress(dst []byte) error {
+func (b *Block) decompress(dst []byte, wanted int) error {
 	if b.Method.decode == nil {
 		return fault.In(b.File.Name(), fault.Unsupported("compression method %q", b.Method.Name))
 	}
@@ -94,7 +98,7 @@ func (b *Block) decompress(dst []byte) error {
 	if err := b.fetch(src.data, 0); err != nil {
 		return err
 	}
-	if err := b.Method.decode(dst, src.data[:b.Stored]); err != nil {
+	if err := b.Method.decodeStart(dst, src.data[:b.Stored], wanted); err != nil {
 		return &DecodeError{block: *b, cause: err}
 	}
 	return nil

@@ -53,6 +53,18 @@ func (c *cache) acquire(b *Block, create bool) (e *entry, fresh bool) {
 	return c.insertLocked(b), true
 }
 
+// peek copies a few bytes from a block if it is loaded, taking the lock only once.
+func (c *cache) peek(b *Block, p []byte, off int) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.index[*b]
+	if e == nil || !e.loaded {
+		return false
+	}
+	copy(p, e.content.data[off:])
+	return true
+}
+
 func (c *cache) insertLocked(b *Block) *entry {
 	cost := 1 << sizeClass(b.Size)
 	for c.bytes+cost > c.budget && c.ring.newer != &c.ring {

@@ -13,6 +13,7 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/uefs/uefs/container/internal/fault"
+	"github.com/uefs/uefs/internal/oodlestream"
 )
 
 // A Decoder fills exactly dst from one compressed block.
@@ -22,6 +23,8 @@ type Decoder func(dst, src []byte) error
 type Method struct {
 	Name   string
 	decode Decoder // nil if the name is unknown
+	// prefix, if there is one, decodes only the wanted start of dst.
+	prefix func(dst, src []byte, wanted int) error
 }
 
 // Method looks a name up, without case. An unknown one fails only the blocks
@@ -30,7 +33,9 @@ func (r *Reader) Method(name string) *Method {
 	method := &Method{Name: name}
 	switch strings.ToLower(name) {
 	case "oodle":
-		method.decode = r.oodle
+		if method.decode = r.oodle; r.oodle == nil {
+			method.decode, method.prefix = oodlestream.Decompress, oodlestream.DecompressPrefix
+		}
 	case "zlib":
 		method.decode = decodeZlib
 	case "gzip":
@@ -41,6 +46,14 @@ func (r *Reader) Method(name string) *Method {
 		method.decode = decodeZstd
 	}
 	return method
+}
+
+// decodeStart defines at least dst[:wanted].
+func (m *Method) decodeStart(dst, src []byte, wanted int) error {
+	if wanted < len(dst) && m.prefix != nil {
+		return m.prefix(dst, src, wanted)
+	}
+	return m.decode(dst, src)
 }
 
 var errLength = errors.New("it decodes to another length than the index says")

@@ -31,25 +31,35 @@ type Reader struct {
 	huge chan struct{}
 }
 
-// NewReader returns a reader that decodes Oodle blocks with the given function.
+// NewReader returns a reader that decodes Oodle blocks with the given function,
+// or with the built-in decoder if that is nil.
 func NewReader(oodle Decoder) *Reader {
 	r := &Reader{oodle: oodle, cores: runtime.GOMAXPROCS(0), huge: make(chan struct{}, hugeLoads)}
 	r.cache.init(cacheBudget)
 	return r
 }
 
+// A purpose is what a read's bytes are for.
+type purpose uint8
+
+const (
+	toServe  purpose = iota // more reads nearby are likely
+	toStream                // they will not be wanted again
+	toGlance                // nor will they be passed on
+)
+
 // ReadAt follows the contract of io.ReaderAt. It keeps the blocks that it needs
 // only in part, and decodes ahead of a reader that moves forward.
 func (r *Reader) ReadAt(x Extent, p []byte, off int64) (int, error) {
-	return r.readAt(x, p, off, true)
+	return r.readAt(x, p, off, toServe)
 }
 
-// ReadOnce is ReadAt for bytes that will not be wanted again.
-func (r *Reader) ReadOnce(x Extent, p []byte, off int64) (int, error) {
-	return r.readAt(x, p, off, false)
+// Glance is a ReadAt that keeps nothing, and stops decoding where p ends.
+func (r *Reader) Glance(x Extent, p []byte, off int64) (int, error) {
+	return r.readAt(x, p, off, toGlance)
 }
 
-func (r *Reader) readAt(x Extent, p []byte, off int64, keep bool) (int, error) {
+func (r *Reader) readAt(x Extent, p []byte, off int64, use purpose) (int, error) {
 	if off < 0 {
 		return 0, fs.ErrInvalid
 	}
@@ -60,8 +70,8 @@ func (r *Reader) readAt(x Extent, p []byte, off int64, keep bool) (int, error) {
 	if n == 0 {
 		return 0, nil
 	}
-	q := request{Extent: x, p: p[:n], at: x.Start + off, keep: keep}
-	followed := keep && r.follow(&q)
+	q := request{Extent: x, p: p[:n], at: x.Start + off, use: use}
+	followed := use == toServe && r.follow(&q)
 	var err error
 	if n >= parallelSize && !followed {
 		err = r.fillInParallel(q)
@@ -80,9 +90,9 @@ func (r *Reader) readAt(x Extent, p []byte, off int64, keep bool) (int, error) {
 // A request is a range to fill, which lies within its extent.
 type request struct {
 	Extent
-	p    []byte
-	at   int64 // where p starts in the extent's space
-	keep bool
+	p   []byte
+	at  int64 // where p starts in the extent's space
+	use purpose
 }
 
 func (q *request) first() int64 { return q.at / q.BlockSize }
@@ -145,12 +155,18 @@ func (r *Reader) fillFrom(q *request, number int64) error {
 		r.huge <- struct{}{}
 		defer func() { <-r.huge }()
 	}
-	return r.readBlock(&b, p, off, q.keep && len(p) < b.Size)
+	if q.use == toGlance {
+		return b.readUpTo(p, off, off+len(p))
+	}
+	return r.readBlock(&b, p, off, q.use == toServe && len(p) < b.Size)
 }
 
 // ReadCached fills p from a block that stays in the cache, even if it is stored
 // as is. It suits tables that are read a record at a time.
 func (r *Reader) ReadCached(b Block, p []byte, off int) error {
+	if r.cache.peek(&b, p, off) {
+		return nil
+	}
 	return r.readBlock(&b, p, off, true)
 }
 

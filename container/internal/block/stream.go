@@ -35,7 +35,7 @@ type batch struct {
 
 func (r *Reader) decodeBatch(x Extent, off, size int64) batch {
 	content := newBuffer(int(min(size, x.Size-off)))
-	_, err := r.ReadOnce(x, content.data, off)
+	_, err := r.readAt(x, content.data, off, toStream)
 	return batch{content, err}
 }
 

@@ -39,7 +39,24 @@ type hashes struct {
 // Digest implements format.Archive.
 func (a *Archive) Digest(file int) (tree.Digest, bool) {
 	digest, err := a.storedHash(file)
-	return digest, err == nil && digest != tree.Digest{}
+	return digest, err == nil && digest != tree.Digest{} && a.seemsReadable(file)
+}
+
+// seemsReadable rules out what the tables alone can.
+func (a *Archive) seemsReadable(file int) bool {
+	x, err := a.Extent(file)
+	if err != nil || x.Size == 0 {
+		return err == nil
+	}
+	if a.complete && a.Locked == nil {
+		return true
+	}
+	for number := x.Start / x.BlockSize; number*x.BlockSize < x.Start+x.Size; number++ {
+		if !a.isOnDisk(number) {
+			return false
+		}
+	}
+	return true
 }
 
 // storedHash is all zeros for a chunk that has none.

@@ -85,11 +85,7 @@ func (a *Archive) testKeyOn(file int) block.Verdict {
 func (a *Archive) samples(limit int) []int {
 	return format.Smallest(a.Len(), limit, func(file int) int64 {
 		x, err := a.Extent(file)
-		if err != nil || x.Size == 0 {
-			return 0
-		}
-		b, err := a.Block(file, x.Start/x.BlockSize)
-		if err != nil || b.Offset+int64(b.Stored) > b.File.Size() {
+		if err != nil || x.Size == 0 || !a.isOnDisk(x.Start/x.BlockSize) {
 			return 0
 		}
 		if x.Size < shortestSample {

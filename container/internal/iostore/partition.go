@@ -31,11 +31,13 @@ func (a *Archive) locate(offset int64) (part, within int64) {
 // openPartitions stamps the data files that blocks refer to. The
 // header's count is not relied on, as mod tools leave it at 0 or 1.
 func (a *Archive) openPartitions(pool *diskfile.Pool) {
+	a.complete = true
 	for number := range a.header.blocks {
 		e := a.blockEntry(number)
 		a.summary.StoredSize += int64(e.stored)
 		part, within := a.locate(e.offset)
 		if part >= fault.MaxPartitions {
+			a.complete = false
 			continue
 		}
 		for int64(len(a.partitions)) <= part {
@@ -51,8 +53,16 @@ func (a *Archive) openPartitions(pool *diskfile.Pool) {
 		if i > 0 {
 			name = fmt.Sprintf("%s_s%d", stem, i)
 		}
-		a.partitions[i].file, a.partitions[i].err = a.openData(pool, name)
+		p := &a.partitions[i]
+		p.file, p.err = a.openData(pool, name)
+		a.complete = a.complete && p.err == nil && block.Up16(p.needed) <= p.file.Size()
 	}
+}
+
+// isOnDisk reports whether a block can be fetched and decrypted.
+func (a *Archive) isOnDisk(number int64) bool {
+	b, err := a.Block(0, number)
+	return err == nil && b.Offset+b.Cipher.Padded(int64(b.Stored)) <= b.File.Size()
 }
 
 func (a *Archive) openData(pool *diskfile.Pool, stem string) (*diskfile.File, error) {

@@ -27,6 +27,7 @@ type Archive struct {
 	index                    format.Index
 	hashes                   hashes
 	keySamples               []int
+	complete                 bool // no block needs a look to know that it is on disk
 	ue4Types                 bool
 }
 

@@ -2,10 +2,9 @@ package pak
 
 import (
 	"crypto/sha1"
-	"fmt"
+	"encoding/binary"
 	"hash"
 	"io"
-	"strings"
 
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
@@ -40,7 +39,7 @@ func (a *Archive) Digest(file int) (tree.Digest, bool) {
 	e := &a.entries[file]
 	digest, err := a.storedHash(e)
 	switch {
-	case err != nil, digest == tree.Digest{}, e.is(hasBadBlocks | hasBadMethod):
+	case err != nil, digest == tree.Digest{}, !a.isOnDisk(e):
 		return digest, false
 	case e.isVerbatim():
 		return digest, true
@@ -48,11 +47,14 @@ func (a *Archive) Digest(file int) (tree.Digest, bool) {
 		return digest, false
 	}
 	// The same stored bytes are other content when they are unpacked another way.
-	method := ""
+	packing := [...]uint64{uint64(e.size)<<1 | uint64(e.state&isEncrypted), uint64(e.blockSize) << 32}
 	if e.method != 0 {
-		method = strings.ToLower(a.methods[e.method-1].Name)
+		packing[1] |= uint64(a.methodIDs[e.method-1])
 	}
-	return sha1.Sum(fmt.Appendf(nil, "%x %q %d %d %t", digest[:], method, e.size, e.blockSize, e.is(isEncrypted))), true
+	for i, word := range packing {
+		binary.LittleEndian.PutUint64(digest[8*i:], binary.LittleEndian.Uint64(digest[8*i:])^word)
+	}
+	return digest, true
 }
 
 // Stream implements format.Archive.

@@ -27,7 +27,7 @@ func (a *Archive) noteTelling(file int, name []byte) {
 }
 
 func (a *Archive) isOnDisk(e *entry) bool {
-	return !e.is(hasBadBlocks|hasBadMethod) && a.dataOffset(e)+max(e.stored, 1) <= a.file.Size()
+	return !e.is(hasBadBlocks|hasBadMethod) && a.dataOffset(e)+e.stored <= a.file.Size()
 }
 
 // TestKey implements format.Archive. Stored hashes are of no use for it, as

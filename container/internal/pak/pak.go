@@ -3,7 +3,9 @@ package pak
 
 import (
 	"fmt"
+	"hash/crc32"
 	"slices"
+	"strings"
 
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
@@ -20,6 +22,8 @@ type Archive struct {
 	reader  *block.Reader
 	file    *diskfile.File
 	methods []*block.Method
+	// methodIDs are the same for one method in any pak.
+	methodIDs []uint32
 	catalog
 }
 
@@ -66,6 +70,7 @@ func Open(file *diskfile.File, env format.Env) (format.Archive, error) {
 	}
 	for _, name := range f.methods {
 		a.methods = append(a.methods, a.reader.Method(name))
+		a.methodIDs = append(a.methodIDs, crc32.ChecksumIEEE([]byte(strings.ToLower(name))))
 	}
 	return a, nil
 }
