@@ -4,7 +4,7 @@ LDFLAGS = -s -w -X github.com/uefs/uefs/internal/version.release=$(VERSION)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 SOURCES := go.mod $(shell find . -name '*.go' -o -name '*.s')
 
-.PHONY: all build demo test lint soak sample install uninstall dist clean
+.PHONY: all build demo test bench lint soak sample install uninstall dist clean
 
 all: bin/uefs bin/share
 
@@ -22,8 +22,13 @@ demo: build
 
 test:
 	go test $(TESTFLAGS) ./...
-	go test -tags noasm ./oodle/... ./internal/ecb
+	go test -tags noasm ./internal/oodlestream/... ./internal/ecb
 	go test -tags static ./internal/oodlelib
+
+# BENCH='cat grep' runs some suites; BENCH=-h lists them and the flags.
+bench: build
+	go build -o bin/bench ./bench
+	bin/bench $(BENCH)
 
 lint:
 	go build ./...

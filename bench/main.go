@@ -1,0 +1,96 @@
+// Command bench measures uefs against its targets. docs/performance.md has the
+// method and the current results.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/uefs/uefs/bench/internal/report"
+)
+
+// A suite measures the targets that share a corpus and a set of runs.
+type suite struct {
+	name string
+	run  func(*lab) []report.Row
+}
+
+var suites = []suite{
+	{"codecs", codecs}, {"aes", aes},
+	{"cat", coldCat}, {"grep", grep}, {"daemon", daemonMemory}, {"find", listings}, {"scale", scale},
+	{"extract", extract}, {"table", longTable}, {"legacy", legacy}, {"diff", diff},
+}
+
+type settings struct {
+	program, fixtures, dir, chart string
+	keep                          bool
+	rounds                        int
+}
+
+func main() {
+	if len(os.Args) > 2 && os.Args[1] == peakCommand {
+		os.Exit(printPeak(os.Args[2:]))
+	}
+	var s settings
+	flag.StringVar(&s.program, "uefs", "bin/uefs", "the `program` to measure")
+	flag.StringVar(&s.fixtures, "fixtures", "../shared/fixtures", "the `folder` of engine-made files")
+	flag.StringVar(&s.dir, "dir", os.TempDir(), "build the corpus below this `folder`; it takes 6 GB")
+	flag.BoolVar(&s.keep, "keep", false, "leave the corpus in uefs-bench below that folder, and use one left there")
+	flag.IntVar(&s.rounds, "rounds", 0, "run everything at most this many times")
+	flag.StringVar(&s.chart, "chart", "", "draw the results in this SVG `file`")
+	flag.Usage = func() {
+		fmt.Fprint(os.Stderr, "Usage: make bench [BENCH='[flags] [SUITE...]']\n\nSuites:")
+		for _, s := range suites {
+			fmt.Fprint(os.Stderr, " ", s.name)
+		}
+		fmt.Fprint(os.Stderr, "\nPeers: squashfuse_ll with mksquashfs, jq and openssl on the path; ooz as the library that UEFS_OOZ names\n\n")
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	if err := run(s, flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(s settings, names []string) error {
+	for _, name := range names {
+		if !slices.ContainsFunc(suites, func(s suite) bool { return s.name == name }) {
+			return fmt.Errorf("there is no suite %q; -h lists them", name)
+		}
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	l, err := newLab(ctx, s)
+	if err != nil {
+		return err
+	}
+	defer l.close()
+
+	var rows []report.Row
+	var failures []error
+	for _, s := range suites {
+		if ctx.Err() == nil && (len(names) == 0 || slices.Contains(names, s.name)) {
+			fmt.Fprintf(os.Stderr, "%s ... ", s.name)
+			start := time.Now()
+			found, err := l.try(s)
+			if rows = append(rows, found...); err != nil {
+				failures = append(failures, fmt.Errorf("%s: %w", s.name, err))
+			}
+			fmt.Fprintf(os.Stderr, "%.0f s\n", time.Since(start).Seconds())
+		}
+	}
+	fmt.Printf("\n%s\n%s\n", report.Table(rows), strings.Join(l.describe(), "\n"))
+	if s.chart != "" {
+		failures = append(failures, os.WriteFile(s.chart, []byte(report.Chart(rows)), 0o644))
+	}
+	return errors.Join(append(failures, ctx.Err())...)
+}
