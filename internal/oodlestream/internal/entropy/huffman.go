@@ -99,38 +99,54 @@ func (t *triple) init(out []byte, data bitstream.Bytes) bool {
 // occupies exactly its share.
 func (t *triple) finish(table *huffmanTable) bool {
 	t.startFast(table)
+	t.wholeRounds(table)
+	// What is left is less than a round, or near an end of the data.
+	var occupied [3]uint
+	for stream, position := range t.positions {
+		var word uint64
+		for i := stream; i < len(t.out); i += 3 {
+			if i%huffmanRound < 3 {
+				word = loadLowFirst(t.data, position, stream == 1) >> (position % 8)
+			}
+			entry := table[word%huffmanSlots]
+			t.out[i] = byte(entry >> 8)
+			word >>= entry & 63
+			position += uint(entry & 63)
+		}
+		occupied[stream] = (position + 7) / 8
+	}
+	return occupied[0] == t.split && occupied[1]+occupied[2] == uint(len(t.data))
+}
+
+// wholeRounds decodes for as long as every load lies within the data. A word is
+// loaded with its top bit set, so its leading zeros count the bits shifted out.
+func (t *triple) wholeRounds(table *huffmanTable) {
+	const marker = 1 << 63
 	out, data := t.out, t.data
 	p0, p1, p2 := t.positions[0], t.positions[1], t.positions[2]
-	for len(out) > 0 {
-		var w0, w1, w2 uint64
-		if size := uint(len(data)); max(p0, p1, p2)/8+8 <= size {
-			w0, w1, w2 = le.Uint64(data[p0/8:]), be.Uint64(data[size-8-p1/8:]), le.Uint64(data[p2/8:])
-		} else {
-			w0, w1, w2 = loadLowFirst(data, p0, false), loadLowFirst(data, p1, true), loadLowFirst(data, p2, false)
-		}
-		w0, w1, w2 = w0>>(p0%8), w1>>(p1%8), w2>>(p2%8)
-		if len(out) < huffmanRound {
-			for i := range out {
-				entry := table[w0%huffmanSlots]
-				out[i] = byte(entry >> 8)
-				w0, w1, w2 = w1, w2, w0>>(entry&63)
-				p0, p1, p2 = p1, p2, p0+uint(entry&63)
-			}
-			for range len(out) % 3 {
-				p0, p1, p2 = p2, p0, p1
-			}
-			break
-		}
-		symbols := (*[huffmanRound]byte)(out)
-		for i := 0; i < huffmanRound-2; i += 3 {
-			e0, e1, e2 := table[w0%huffmanSlots], table[w1%huffmanSlots], table[w2%huffmanSlots]
-			w0, w1, w2 = w0>>(e0&63), w1>>(e1&63), w2>>(e2&63)
-			p0, p1, p2 = p0+uint(byte(e0)), p1+uint(byte(e1)), p2+uint(byte(e2))
-			symbols[i], symbols[i+1], symbols[i+2] = byte(e0>>8), byte(e1>>8), byte(e2>>8)
-		}
+	for len(out) >= huffmanRound && max(p0, p1, p2)/8+8 <= uint(len(data)) {
+		w0 := (le.Uint64(data[p0/8:]) | marker) >> (p0 % 8)
+		w1 := (be.Uint64(data[uint(len(data))-8-p1/8:]) | marker) >> (p1 % 8)
+		w2 := (le.Uint64(data[p2/8:]) | marker) >> (p2 % 8)
+		o := (*[huffmanRound]byte)(out)
+		w0, w1, w2 = table.take(&o[0], w0), table.take(&o[1], w1), table.take(&o[2], w2)
+		w0, w1, w2 = table.take(&o[3], w0), table.take(&o[4], w1), table.take(&o[5], w2)
+		w0, w1, w2 = table.take(&o[6], w0), table.take(&o[7], w1), table.take(&o[8], w2)
+		w0, w1, w2 = table.take(&o[9], w0), table.take(&o[10], w1), table.take(&o[11], w2)
+		w0, w1, w2 = table.take(&o[12], w0), table.take(&o[13], w1), table.take(&o[14], w2)
+		p0 = p0&^7 + uint(bits.LeadingZeros64(w0))
+		p1 = p1&^7 + uint(bits.LeadingZeros64(w1))
+		p2 = p2&^7 + uint(bits.LeadingZeros64(w2))
 		out = out[huffmanRound:]
 	}
-	return (p0+7)/8 == t.split && (p1+7)/8+(p2+7)/8 == uint(len(data))
+	t.out, t.positions = out, [3]uint{p0, p1, p2}
+}
+
+// take decodes one symbol from word, and returns the bits that are left.
+func (table *huffmanTable) take(symbol *byte, word uint64) uint64 {
+	entry := table[word%huffmanSlots]
+	*symbol = byte(entry >> 8)
+	return word >> (entry & 63)
 }
 
 // loadLowFirst returns the eight bytes of a stream from the one that holds the

@@ -1,11 +1,26 @@
 package lz
 
+// maxInlineCopy is the length up to which a loop beats a call to copy.
+const maxInlineCopy = 128
+
+// wordAt and vectorAt name a fixed number of bytes in the way that is cheapest to check.
+func wordAt(b []byte, at int) []byte      { return b[at : at+8 : at+8] }
+func vectorAt(b []byte, at int) *[16]byte { return (*[16]byte)(b[at : at+16 : at+16]) }
+
+// copyWords copies as if a byte at a time, given a distance of at least 8.
+func copyWords(to, from *[16]byte) {
+	le.PutUint64(to[:], le.Uint64(from[:]))
+	le.PutUint64(to[8:], le.Uint64(from[8:]))
+}
+
 // copyMatch copies length bytes to window[at:] from distance bytes earlier, as
 // if one at a time. It may spoil the 16 bytes of window that follow.
 func copyMatch(window []byte, at, distance, length int) {
 	from := at - distance
-	if length <= 16 && length <= distance && at+16 <= len(window) {
-		*(*[16]byte)(window[at:]) = [16]byte(window[from:])
+	if length <= maxInlineCopy && distance >= min(length, 16) && at+length+16 <= len(window) {
+		for i := 0; i < length; i += 16 {
+			*vectorAt(window, at+i) = *vectorAt(window, from+i)
+		}
 		return
 	}
 	// What has been copied so far repeats the pattern, so each step doubles.
@@ -39,7 +54,7 @@ func addLiterals(span, literals []byte) {
 	i := addLiteralsFast(span, literals)
 	if distance >= 8 {
 		for ; i+8 <= len(literals); i += 8 {
-			le.PutUint64(out[i:], addBytes(le.Uint64(literals[i:]), le.Uint64(span[i:])))
+			le.PutUint64(wordAt(out, i), addBytes(le.Uint64(wordAt(literals, i)), le.Uint64(wordAt(span, i))))
 		}
 	}
 	for ; i < len(literals); i++ {

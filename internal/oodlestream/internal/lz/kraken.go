@@ -65,7 +65,7 @@ func (d *Decoder) Kraken(c Chunk) (err error) {
 	if k.distances != len(lists.codes) || k.lengths != len(lists.lengths) || len(k.literals) != len(window)-k.at {
 		return errLists
 	}
-	copyLiterals(window, k.at, k.literals[:k.stop-k.at], k.delta, int(k.recent[0]))
+	copyLiterals(window, k.at, k.literals[:k.stop-k.at], k.delta, k.distance)
 	return nil
 }
 
@@ -94,57 +94,75 @@ func cutExcess(payload *bitstream.Bytes) ([]byte, error) {
 
 // finish runs the remaining commands, up to the stop.
 func (k *krakenRun) finish(d *Decoder) error {
-	window, at, literals := k.window, k.at, k.literals
-	distances, lengths := k.distances, k.lengths
-	// The fourth entry is the next new distance, so a selector is an index.
-	recent := k.recent
-	for _, command := range k.commands {
-		if k.stopsAt(at) {
+	for len(k.commands) > 0 && !k.stopsAt(k.at) {
+		run, length := k.runShort(d)
+		if length == 0 {
 			break
 		}
-		run, length, selector := int(command&3), int(command>>2&15)+2, int(command>>6)
+		if run+length > len(k.window)-k.at {
+			return errOverrun
+		}
+		literals, ok := k.literals.Take(run)
+		if !ok {
+			return errLists
+		}
+		copyLiterals(k.window, k.at, literals, k.delta, k.distance)
+		k.at, k.distance = k.at+run, int(k.recent[0])
+		if err := k.match(length); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runShort runs commands until it has taken one that needs care. It returns that
+// one's lengths, with its distance in front of the recent ones, or zeros if the
+// commands run out. It makes no calls, which would spill its registers.
+func (k *krakenRun) runShort(d *Decoder) (run, length int) {
+	window, at, latest, used := k.window, k.at, k.distance, 0
+	limit := min(len(window)-16, k.stop)
+	lengths, done := k.lengths, 0
+	for done < len(k.commands) {
+		command := int(k.commands[done])
+		done++
+		run, length = command&3, command>>2&15+2
 		long := (run + 1) >> 2
 		run += int(d.lengths[lengths]) & -long
 		lengths += long
-		if length == 17 {
-			length += int(d.lengths[lengths])
-			lengths++
-		}
-		if run > len(literals) || run+length > len(window)-at {
-			return errOverrun
-		}
-		latest := recent[0]
-		recent[3] = d.distances[distances]
-		distances += (selector + 1) >> 2
-		distance := int(recent[selector])
-		second, third := recent[1], recent[2]
-		if selector >= 2 {
-			third = second
-		}
-		if selector >= 1 {
-			second = latest
-		}
-		recent[0], recent[1], recent[2] = uint32(distance), second, third
-		if uint(distance-1) >= uint(at+run) {
-			return errDistance
-		}
+		long = (length + 15) >> 5
+		length += int(d.lengths[lengths]) & -long
+		lengths += long
 
-		if run <= 8 && length <= 16 && min(distance, int(latest)) >= 8 && at+24 <= len(window) && cap(literals) >= 8 {
-			word := le.Uint64(literals[:8])
-			if k.delta {
-				word = addBytes(word, le.Uint64(window[at-int(latest):]))
-			}
-			le.PutUint64(window[at:], word)
-			to, from := (*[16]byte)(window[at+run:]), (*[16]byte)(window[at+run-distance:])
-			le.PutUint64(to[:], le.Uint64(from[:]))
-			le.PutUint64(to[8:], le.Uint64(from[8:]))
-		} else {
-			copyLiterals(window, at, literals[:run], k.delta, int(latest))
-			copyMatch(window, at+run, distance, length)
+		// The fourth entry is the next new distance, so a selector is an index.
+		recent, selector := &k.recent, command>>6
+		recent[3] = d.distances[k.distances]
+		k.distances += (selector + 1) >> 2
+		distance := int(recent[selector])
+		recent[2] = recent[2-selector>>1]
+		recent[1] = recent[1-(selector+3)>>2]
+		recent[0] = uint32(distance)
+
+		if at+run+length > limit || used+run+8 > len(k.literals) || distance < 8 || latest < 8 || distance > at+run {
+			break
 		}
-		literals = literals[run:]
-		at += run + length
+		for i := 0; ; i += 8 {
+			word := le.Uint64(wordAt(k.literals, used+i))
+			if k.delta {
+				word = addBytes(word, le.Uint64(wordAt(window, at+i-latest)))
+			}
+			le.PutUint64(wordAt(window, at+i), word)
+			if i+8 >= run {
+				break
+			}
+		}
+		at, used, latest = at+run, used+run, distance
+		for i := 0; i < length; i += 16 {
+			copyWords(vectorAt(window, at+i), vectorAt(window, at+i-distance))
+		}
+		at += length
+		run, length = 0, 0
 	}
-	k.at, k.literals, k.distances, k.lengths, k.recent = at, literals, distances, lengths, recent
-	return nil
+	k.at, k.distance, k.lengths = at, latest, lengths
+	k.commands, k.literals = k.commands[done:], k.literals[used:]
+	return run, length
 }

@@ -2,6 +2,7 @@ package lz
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"math"
 
@@ -89,6 +90,11 @@ type distanceCode struct {
 	width, shift uint8
 }
 
+// distance takes the extra bits from the top of word.
+func (c distanceCode) distance(word uint64) uint64 {
+	return uint64(c.base) + bitstream.Top(word, uint(c.width))<<(c.shift&7)
+}
+
 var classicCodes, scaledCodes = func() (classic, scaled [256]distanceCode) {
 	for c := range uint32(256) {
 		if c < 0xF0 {
@@ -113,10 +119,11 @@ func (d *Decoder) unpackDistances(p *packedLists, extra *bitstream.Pair) error {
 	// An even number is done, so the forward stream is next.
 	done := unpackDistancesFast(d.distances[:len(p.codes)], p, extra)
 	distances := d.distances[done:len(p.codes)]
-	var all uint64
-	for i, c := range p.codes[done:] {
-		code, r := table[c], &extra[i&1]
-		distance := uint64(code.base) + bitstream.Top(r.Peek(), uint(code.width))<<(code.shift&7)
+	codes := p.codes[done:]
+	i, all := unpackPairs(distances, codes, table, extra)
+	for ; i < len(codes); i++ {
+		code, r := table[codes[i]], &extra[i&1]
+		distance := code.distance(r.Peek())
 		r.Position += uint(code.width)
 		distances[i] = uint32(distance)
 		all |= distance
@@ -130,6 +137,21 @@ func (d *Decoder) unpackDistances(p *packedLists, extra *bitstream.Pair) error {
 		return errDistanceCode
 	}
 	return nil
+}
+
+// unpackPairs takes a distance from each stream for as long as both loads lie in
+// the region. It returns how many it took, and all their bits together.
+func unpackPairs(distances []uint32, codes []byte, table *[256]distanceCode, extra *bitstream.Pair) (n int, all uint64) {
+	region, forward, backward := extra[0].Region, extra[0].Position, extra[1].Position
+	for ; n+1 < len(codes) && int(max(forward, backward)/8)+8 <= len(region); n += 2 {
+		first, second := table[codes[n]], table[codes[n+1]]
+		a := first.distance(binary.BigEndian.Uint64(wordAt(region, int(forward/8))) << (forward % 8))
+		b := second.distance(le.Uint64(wordAt(region, len(region)-8-int(backward/8))) << (backward % 8))
+		forward, backward = forward+uint(first.width), backward+uint(second.width)
+		distances[n], distances[n+1], all = uint32(a), uint32(b), all|a|b
+	}
+	extra[0].Position, extra[1].Position = forward, backward
+	return n, all
 }
 
 // unpackLengths widens the length bytes and adds the escape numbers.

@@ -160,13 +160,11 @@ func (d *Decoder) readFar(payload *bitstream.Bytes) (far [2][]uint32, ok bool) {
 
 // finish runs the remaining commands of a half, and the literals that end it.
 func (m *mermaidRun) finish() error {
-	for commands := []byte(m.commands); len(commands) > 0; commands = commands[1:] {
-		if commands = m.runShort(commands); len(commands) == 0 {
-			break
-		}
-		if err := m.step(commands[0]); err != nil {
+	for m.runShort(); len(m.commands) > 0; m.runShort() {
+		if err := m.step(m.commands[0]); err != nil {
 			return err
 		}
+		m.commands = m.commands[1:]
 	}
 	literals, ok := m.literals.Take(len(m.window) - m.at)
 	if !ok || len(m.far) > 0 {
@@ -177,37 +175,46 @@ func (m *mermaidRun) finish() error {
 	return nil
 }
 
-// runShort runs short commands for as long as they need no care, and returns the
-// commands that are left.
-func (m *mermaidRun) runShort(commands []byte) []byte {
-	window, at, distance, literals, near := m.window, m.at, m.distance, m.literals, m.near
-	done := 0
-	for _, command := range commands {
-		if command < firstShort || at+24 > len(window) || len(literals) < 8 || len(near) < 2 {
+// runShort runs commands with no long length for as long as they need no care.
+// It makes no calls, which would spill its registers.
+func (m *mermaidRun) runShort() {
+	window, at, distance := m.window, m.at, m.distance
+	done, literals, near := 0, 0, 0
+	for ; done < len(m.commands) && at+32 <= len(window); done++ {
+		command := int(m.commands[done])
+		if command < firstShort {
+			if command <= longFarMatch || len(m.far) == 0 {
+				break
+			}
+			from := m.halfStart - int(m.far[0])
+			if from < 0 || from+8 > at {
+				break
+			}
+			copyWords(vectorAt(window, at), vectorAt(window, from))
+			copyWords(vectorAt(window, at+16), vectorAt(window, from+16))
+			at, distance, m.far = at+command+5, at-from, m.far[1:]
+			continue
+		}
+		if literals+8 > len(m.literals) || near+2 > cap(m.near) {
 			break
 		}
-		run, next, taken := int(command&7), int(le.Uint16(near)), 2
-		if command >= firstRepeat {
-			next, taken = distance, 0
-		}
-		if min(distance, next) < 8 || next > at+run {
+		// Arithmetic picks the distance, as a branch would predict badly.
+		run, isNew := command&7, command>>7^1
+		next := distance ^ (distance^int(le.Uint16(m.near[near:near+2:near+2])))&-isNew
+		if distance < 8 || next < 8 || next > at+run || near+2*isNew > len(m.near) {
 			break
 		}
-		word := le.Uint64(literals)
+		word := le.Uint64(wordAt(m.literals, literals))
 		if m.delta {
-			word = addBytes(word, le.Uint64(window[at-distance:]))
+			word = addBytes(word, le.Uint64(wordAt(window, at-distance)))
 		}
-		le.PutUint64(window[at:], word)
+		le.PutUint64(wordAt(window, at), word)
 		at += run
-		to, from := (*[16]byte)(window[at:]), (*[16]byte)(window[at-next:])
-		le.PutUint64(to[:], le.Uint64(from[:]))
-		le.PutUint64(to[8:], le.Uint64(from[8:]))
-		at += int(command >> 3 & 15)
-		distance, literals, near = next, literals[run:], near[taken:]
-		done++
+		copyWords(vectorAt(window, at), vectorAt(window, at-next))
+		at, distance, literals, near = at+command>>3&15, next, literals+run, near+2*isNew
 	}
-	m.at, m.distance, m.literals, m.near = at, distance, literals, near
-	return commands[done:]
+	m.at, m.distance = at, distance
+	m.commands, m.literals, m.near = m.commands[done:], m.literals[literals:], m.near[near:]
 }
 
 // step runs any one command.
