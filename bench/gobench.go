@@ -57,13 +57,14 @@ func codecs(l *lab) (rows []report.Row) {
 	if os.Getenv("UEFS_OOZ") == "" {
 		l.note("Not found: ooz; set UEFS_OOZ to the absolute path of a build of it as a shared library")
 	}
-	results := l.goBenchmark("./oodle", "AgainstOoz", "3s")
+	results := l.goBenchmark("./internal/oodlestream", "AgainstOoz", "3s")
 	for _, c := range []struct {
 		work, benchmark string
 		target          float64
 	}{
 		{"Kraken, Silesia", "Kraken/silesia", 1.5},
 		{"Kraken, the engine's 64 KiB blocks", "Kraken/unreal-64KiB", 1.5},
+		{"Kraken, the engine's blocks of 2 to 16 KiB", "Kraken/unreal-small", 0},
 		{"Leviathan, Silesia", "Leviathan/silesia", 1.3},
 		{"Mermaid, Silesia", "Mermaid/silesia", 1.1},
 		{"Selkie, Silesia", "Selkie/silesia", 1},
