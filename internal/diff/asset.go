@@ -1,9 +1,12 @@
 package diff
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/uefs/uefs/internal/tree"
 )
 
 // compareAsset makes one report of an asset's stored files and its document.
@@ -31,12 +34,12 @@ func (c *comparison) compareAsset() {
 		c.add(f)
 		return
 	}
-	if hasBytes && len(parts) == 0 && !c.ripples {
+	if hasBytes && len(parts) == 0 && !c.reconvert {
 		return
 	}
 
 	f := File{Path: document.path, Status: Changed, Parts: parts}
-	found, err := c.compareValues(document)
+	found, err := c.compareDocuments(len(parts) > 0)
 	_, undecoded := errors.AsType[undecodedError](err)
 	switch {
 	case undecoded && hasBytes && len(parts) == 0:
@@ -50,6 +53,24 @@ func (c *comparison) compareAsset() {
 		found.describe(&f)
 		c.add(f)
 	}
+}
+
+// compareDocuments trusts extracted JSON, as its mappings may be gone. It turns to
+// the packages beside it if that JSON holds no table, or misses an edit of theirs.
+func (c *comparison) compareDocuments(bytesDiffer bool) (finding, error) {
+	found, err := c.compareValues(c.document)
+	_, undecoded := errors.AsType[undecodedError](err)
+	if suspect := undecoded || err == nil && bytesDiffer && !found.differs(); !suspect || c.document.fresh == [2]tree.Node{} {
+		return found, err
+	}
+	anew := *c.document
+	for _, side := range sides {
+		anew.nodes[side] = cmp.Or(anew.fresh[side], anew.nodes[side])
+	}
+	if again, err := c.compareValues(&anew); err == nil {
+		return again, nil
+	}
+	return found, err
 }
 
 // differing returns the paths of the entries that are not the same on both sides.

@@ -13,6 +13,8 @@ import (
 type entry struct {
 	path  string
 	nodes [2]tree.Node
+	// fresh is what would be generated in place of an extracted copy.
+	fresh [2]tree.Node
 }
 
 func (e *entry) has(side Side) bool { return e.nodes[side] != 0 }
@@ -77,6 +79,8 @@ func (c *comparison) gather() error {
 		}
 		if !e.has(side) || c.games[side].Extracted == nil || isOwn(name) {
 			e.path, e.nodes[side] = path, node
+		} else if node.IsGenerated() {
+			e.fresh[side] = node
 		}
 	}
 	for _, side := range []Side{Old, New} {
@@ -128,12 +132,6 @@ func (c *comparison) generated(side Side) ([]tree.Entry, error) {
 	if !c.head.has(side) {
 		return nil, nil
 	}
-	if len(c.unsettled) == 0 && c.alike && side == Old {
-		// Most unchanged packages have no generated files, which one side can tell.
-		if files, err := c.games[New].Tree.Generated(c.stored(c.head, New)); err == nil && len(files) == 0 {
-			return nil, nil
-		}
-	}
 	files, err := generatedFiles(c.games[side].Tree, c.stored(c.head, side))
 	return files, in(side, err)
 }
@@ -161,4 +159,3 @@ func (c *comparison) giveUp(err error) {
 		c.add(File{Path: c.path(p), Status: NotCompared, Err: err})
 	}
 }
-

@@ -84,9 +84,6 @@ type run struct {
 	scope scope
 	gaps  gaps
 	dirs  []directory
-	// alike is set if equal bytes convert alike, other assets apart. ripples is set
-	// if an asset's generated files may differ though its own bytes do not.
-	alike, ripples bool
 
 	mu     sync.Mutex
 	report Report

@@ -3,9 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
-	"sync/atomic"
 
-	"github.com/uefs/uefs/internal/parallel"
 	"github.com/uefs/uefs/internal/tree"
 )
 
@@ -14,6 +12,8 @@ type task struct {
 	head pair
 	// unsettled are those of its stored files that no hash proves equal.
 	unsettled []pair
+	// reconvert is set if its values may differ even where its bytes do not.
+	reconvert bool
 	layer     int
 	order     uint64
 	// weight is its share of the progress.
@@ -21,36 +21,26 @@ type task struct {
 }
 
 // plan returns what has to be read, in the order of the data on disk.
-func (r *run) plan() []*task {
+func (r *run) plan() (tasks []*task) {
 	pairs := r.pairUp()
-	settled := r.settle(pairs)
-	var unsettled, tasks []*task
+	settled, reconverts := r.settle(pairs), r.reconversions()
 	byHead := map[pair]*task{}
 	for i, p := range pairs {
-		if settled[i] {
+		reconvert := reconverts(p)
+		if settled[i] && !reconvert {
 			continue
 		}
 		head := r.headOf(p)
-		if byHead[head] == nil {
-			byHead[head] = &task{head: head}
-			unsettled = append(unsettled, byHead[head])
+		t := byHead[head]
+		if t == nil {
+			t = &task{head: head}
+			byHead[head], tasks = t, append(tasks, t)
 		}
-		byHead[head].unsettled = append(byHead[head].unsettled, p)
-	}
-	for _, t := range unsettled {
-		if r.mayMatter(t) {
-			tasks = append(tasks, t)
+		if t.reconvert = t.reconvert || reconvert; !settled[i] {
+			t.unsettled = append(t.unsettled, p)
 		}
 	}
-	if r.ripples = r.mayRipple(unsettled, len(pairs)); r.ripples {
-		for i, p := range pairs {
-			if settled[i] && isAsset(r.name(p)) && byHead[p] == nil {
-				if t := (&task{head: p}); r.mayMatter(t) {
-					tasks = append(tasks, t)
-				}
-			}
-		}
-	}
+	tasks = slices.DeleteFunc(tasks, func(t *task) bool { return !r.mayMatter(t) })
 	for _, t := range tasks {
 		r.weigh(t)
 	}
@@ -58,30 +48,21 @@ func (r *run) plan() []*task {
 	return tasks
 }
 
-// mayRipple reports whether unchanged assets have to be converted too, because
-// something that they can draw on differs. That holds for assets outside the
-// patterns as well.
-func (r *run) mayRipple(unsettled []*task, files int) bool {
+// reconversions picks the assets that equal bytes do not settle. One that only
+// shows another's text is not among them: that change is told once, at its source.
+func (r *run) reconversions() func(pair) bool {
 	before, after := r.games[Old], r.games[New]
 	if !after.Generates() {
-		return false
+		return func(pair) bool { return false }
 	}
-	// With most files to be read anyway, finding out would cost more than it saves.
-	const fewFiles = 1000
-	if before.Extracted != nil || after.Extracted != nil || len(unsettled) > max(files/2, fewFiles) {
-		return true
+	if before.Extracted != nil || after.Extracted != nil || !after.ConvertsLike(before) {
+		return func(p pair) bool { return isAsset(r.name(p)) }
 	}
-	if r.alike = after.ConvertsLike(before); !r.alike {
-		return true
+	relinked := map[int32]bool{}
+	for _, s := range after.Relinked(before) {
+		relinked[int32(s.Position())] = true
 	}
-	var found atomic.Bool
-	parallel.For(len(unsettled), func(i int) {
-		head := unsettled[i].head
-		if !found.Load() && r.ctx.Err() == nil && isAsset(r.name(head)) && after.Influences(r.stored(head, New), before, r.stored(head, Old)) {
-			found.Store(true)
-		}
-	})
-	return found.Load()
+	return func(p pair) bool { return relinked[p.on[New]] }
 }
 
 // mayMatter reports, without reading, whether any of a task's files could be in

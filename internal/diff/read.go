@@ -16,8 +16,8 @@ import (
 	"github.com/uefs/uefs/internal/tree"
 )
 
-// MaxDocumentSize bounds the JSON that is compared by its values, in bytes.
-const MaxDocumentSize = 512 << 20
+// maxDocumentSize bounds the JSON that is compared by its values, in bytes.
+const maxDocumentSize = 512 << 20
 
 var hashers = sync.Pool{New: func() any { return blake3.New() }}
 
@@ -119,8 +119,8 @@ func (c *comparison) read(e *entry, side Side) ([]byte, error) {
 	if err != nil {
 		return nil, in(side, err)
 	}
-	if content.Data.Size() > MaxDocumentSize {
-		return nil, undecoded(side, "it is past the limit of %d MiB for comparing values", MaxDocumentSize>>20)
+	if content.Data.Size() > maxDocumentSize {
+		return nil, undecoded(side, "it is past the limit of %d MiB for comparing values", maxDocumentSize>>20)
 	}
 	text := bytes.NewBuffer(make([]byte, 0, content.Data.Size()+bytes.MinRead))
 	if len(c.unsettled) == 0 {

@@ -31,7 +31,9 @@ func describe(trail []place) (path, row string) {
 	switch {
 	case skip == 0 && (frames(0, "RowStruct") || frames(0, "$curves") || frames(0, "$strings")):
 		skip, row = 1, trail[1].Key
-	case skip == 0 && frames(0, ""): // the namespace of most translations
+	case skip == 0 && frames(0, "$properties") && frames(1, "RowStruct"): // a table among --exports
+		skip, row = 2, trail[2].Key
+	case skip == 0 && (frames(0, "$properties") || frames(0, "")): // "" is the namespace of most translations
 		skip = 1
 	case skip == 1 && frames(1, "Rows"):
 		export, skip, row = "", 2, trail[2].Key

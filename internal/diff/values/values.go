@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// MaxChanges bounds the changes listed for one pair of documents.
-	MaxChanges = 1_000_000
+	// maxChanges bounds the changes listed for one pair of documents.
+	maxChanges = 1_000_000
 	// maxDepth is where values start to be compared whole. Each level scans its
 	// text again, so this bounds the time.
 	maxDepth = 100
@@ -53,7 +53,7 @@ type Change struct {
 // A Difference is all that sets two documents apart.
 type Difference struct {
 	Changes []Change
-	// Omitted counts the changes past MaxChanges.
+	// Omitted counts the changes past maxChanges.
 	Omitted int
 	// Reordered is set if some object has its keys in another order.
 	Reordered bool
@@ -104,7 +104,7 @@ func (c *comparison) enter(at place, before, after string) {
 
 // report copies all text, so that a change does not keep its documents alive.
 func (c *comparison) report(before, after string) {
-	if len(c.Changes) == MaxChanges {
+	if len(c.Changes) == maxChanges {
 		c.Omitted++
 		return
 	}

@@ -143,21 +143,23 @@ func (w *sideWarnings) say(err error) {
 // checkRelated catches a wrong folder, or the wrong level of the right one,
 // which would otherwise be listed as removed file by file.
 func (a *app) checkRelated(games [2]*game.Game, names [2]string) error {
-	for side, g := range games {
-		own, other := g.Tree.Merged().Root(), games[1-side].Tree.Merged().Root()
-		if g.Extracted == nil || games[1-side].Extracted != nil || other.ChildCount() == 0 {
-			continue
-		}
-		if slices.ContainsFunc(slices.Collect(own.Children()), func(s tree.Stored) bool { _, found := other.Child(s.Name()); return found }) {
-			continue
-		}
-		err := fmt.Errorf("%s: has no .utoc, .pak or .lin, and no path in common with %s, which starts at %s; name a game, or the very folder that `uefs extract` wrote into",
-			names[side], names[1-side], other.ChildAt(0).Name())
-		if !g.Extracted.Packages {
-			return err
-		}
-		a.console.Warn(err)
+	roots := [2]tree.Stored{games[diff.Old].Tree.Merged().Root(), games[diff.New].Tree.Merged().Root()}
+	if roots[diff.Old].ChildCount() == 0 || roots[diff.New].ChildCount() == 0 {
+		return nil
 	}
+	for s := range roots[diff.Old].Children() {
+		if _, found := roots[diff.New].Child(s.Name()); found {
+			return nil
+		}
+	}
+	for side, g := range games {
+		if other := 1 - side; g.Extracted != nil && !g.Extracted.Packages && games[other].Extracted == nil {
+			return fmt.Errorf("%s: has no .utoc, .pak or .lin, and no path in common with %s, which starts at %s; "+
+				"name a game, or the very folder that `uefs extract` wrote into", names[side], names[other], roots[other].ChildAt(0).Name())
+		}
+	}
+	a.console.Warn(fmt.Errorf("the two have no path in common: %s starts at %s, and %s at %s",
+		names[diff.Old], roots[diff.Old].ChildAt(0).Name(), names[diff.New], roots[diff.New].ChildAt(0).Name()))
 	return nil
 }
 
@@ -186,13 +188,23 @@ func (a *app) diff(games [2]*game.Game, names [2]string, filter *tree.Filter, ou
 	case err != nil:
 		return err
 	case counts.NotCompared > 0:
-		return fmt.Errorf("%s could not be compared", console.Count(counts.NotCompared, "file"))
+		return fmt.Errorf("%s could not be compared", notCompared(counts.NotCompared-len(report.Gaps), len(report.Gaps)))
 	case missing:
 		return errTrouble
 	case len(report.Files) > 0:
 		return errDifferent
 	}
 	return nil
+}
+
+func notCompared(files, containers int) string {
+	switch {
+	case containers == 0:
+		return console.Count(files, "file")
+	case files == 0:
+		return console.Count(containers, "container")
+	}
+	return console.Count(containers, "container") + " and " + console.Count(files, "file")
 }
 
 func (a *app) remarkOnDiff(report diff.Report, games [2]*game.Game, names [2]string) {
