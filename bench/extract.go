@@ -70,13 +70,13 @@ func extract(l *lab) []report.Row {
 		}
 		return err
 	}
-	hash := func(worker int, file *pack.File) error {
+	hash := func(worker int, file *pack.File) (err error) {
 		hashers[worker].Reset()
-		for _, b := range file.Blocks {
-			_, _ = hashers[worker].Write(b.Data) // a hash never fails
+		for i := 0; i < len(file.Blocks) && err == nil; i++ {
+			_, err = hashers[worker].Write(file.Blocks[i].Data)
 		}
 		hashers[worker].Sum(buffers[worker][:0])
-		return nil
+		return err
 	}
 	var whole, decoding, hashing, writing timing
 	l.interleave(5,

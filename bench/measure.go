@@ -83,7 +83,7 @@ func timedExit(c *exec.Cmd, status int) time.Duration {
 	err := c.Run()
 	elapsed := time.Since(start)
 	if c.ProcessState.ExitCode() != status {
-		check(fmt.Errorf("%s: wanted exit status %d, got %v: %.500s", c, status, cmp.Or(err, errSucceeded), &complaints))
+		check(fmt.Errorf("%s: wanted exit status %d, got %w: %.500s", c, status, cmp.Or(err, errSucceeded), &complaints))
 	}
 	return elapsed
 }

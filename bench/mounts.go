@@ -59,10 +59,10 @@ func (l *lab) uefsMount(game string, flags ...string) mounter {
 }
 
 // firstMount is uefsMount with an empty index cache.
-func (l *lab) firstMount(game string, flags ...string) mounter {
+func (l *lab) firstMount(game string) mounter {
 	return func(use func(mount)) {
 		l.forgetCache()
-		l.uefsMount(game, flags...)(use)
+		l.uefsMount(game)(use)
 	}
 }
 

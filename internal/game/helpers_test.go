@@ -56,12 +56,12 @@ func (f folder) loose(files ...pack.File) {
 	}
 }
 
-func (f folder) open(o Options, sources ...string) opened {
+func (f folder) open(sources ...string) opened {
 	f.t.Helper()
 	for i, source := range sources {
 		sources[i] = filepath.Join(f.dir, source)
 	}
-	return open(f.t, o, sources...)
+	return open(f.t, Options{}, sources...)
 }
 
 type opened struct {

@@ -22,11 +22,11 @@ func TestEachContainerBeatsAllBeforeIt(t *testing.T) {
 		f := newFolder(t)
 		for i, stem := range ascending {
 			f.pack(stem+extensions[i%2], text("G/Content/T.txt", stem))
-			if got := f.open(Options{}, ".").read("G/Content/T.txt"); got != stem {
+			if got := f.open(".").read("G/Content/T.txt"); got != stem {
 				t.Errorf("%s wins over %s", got, stem)
 			}
 		}
-		g := f.open(Options{}, ".")
+		g := f.open(".")
 		for i, stem := range ascending {
 			g.has(".uefs/containers/"+stem+extensions[i%2]+"/G/Content/T.txt", stem)
 		}
@@ -38,7 +38,7 @@ func TestLaterSourceBeatsAnyPatch(t *testing.T) {
 	f.pack("game/a_99999999999999999999999_P.pak", text("G/a", "patch"))
 	f.pack("one/mod.pak", text("G/a", "one"))
 	f.pack("two/mod.pak", text("G/a", "two"))
-	g := f.open(Options{}, "game", "one", "two")
+	g := f.open("game", "one", "two")
 	g.has("G/a", "two")
 	g.has(".uefs/containers/mod.pak/G/a", "one")
 	g.has(".uefs/containers/source3/mod.pak/G/a", "two")
@@ -48,14 +48,14 @@ func TestDeleteRecordHidesATableAndItsJSON(t *testing.T) {
 	f := newFolder(t)
 	f.pack("a.pak", append(cook(priceTable("/Game/T", 200), pair, "G/Content/T"), text("G/kept", ""))...)
 	f.pack("a_P.pak", pack.File{Path: "G/Content/T.uasset", Deleted: true}, pack.File{Path: "g/content/t.uexp", Deleted: true})
-	f.open(Options{}, ".").lists("G/kept")
+	f.open(".").lists("G/kept")
 }
 
 func TestPatchOfOnlyTheExportsShowsInTheJSON(t *testing.T) {
 	f := newFolder(t)
 	f.pack("a.pak", cook(priceTable("/Game/T", 200), pair, "G/Content/T")...)
 	f.pack("a_P.pak", cook(priceTable("/Game/T", 160), pair, "G/Content/T")[1])
-	g := f.open(Options{}, ".")
+	g := f.open(".")
 	g.has("G/Content/T.json", `"Price": 160`)
 	g.has(".uefs/containers/a.pak/G/Content/T.json", `"Price": 200`)
 }
@@ -76,7 +76,7 @@ func TestImportsLeadToThePatchedPackage(t *testing.T) {
 		f := newFolder(t)
 		f.pack("a"+extension, slices.Concat(cook(table, format, "G/Content/T"), cook(words("old"), format, "G/Content/Words"), cook(parts, format, "G/Content/Parts"))...)
 		f.pack("a_P"+extension, slices.Concat(cook(words("new"), format, "G/Content/Words"), cook(patchedParts, format, "G/Content/Parts"))...)
-		g := f.open(Options{}, ".")
+		g := f.open(".")
 		g.has("G/Content/T.json", `"new"`)
 		g.has("G/Content/T.json", `"/Game/Parts.OnlyInThePatch"`)
 	}
@@ -86,7 +86,7 @@ func TestModOfAnotherProjectReplacesByID(t *testing.T) {
 	f := newFolder(t)
 	f.pack("a.utoc", cook(priceTable("/Game/T", 200), zen, "G/Content/T")...)
 	f.pack("~mods/m_P.utoc", cook(priceTable("/Game/T", 1), zen, "Other/Content/T")...)
-	f.open(Options{}, ".").has("G/Content/T.json", `"Price": 1`+"\n")
+	f.open(".").has("G/Content/T.json", `"Price": 1`+"\n")
 }
 
 func TestEnginePatches(t *testing.T) {

@@ -18,7 +18,7 @@ func TestAnyFileOfAContainerOpensAllOfIt(t *testing.T) {
 	f.pack("a.pak", text("G/config.ini", ""))
 	f.pack("b.pak", text("G/other", ""))
 	for _, name := range []string{"a.utoc", "a.ucas", "a_s1.ucas", "a.pak"} {
-		f.open(Options{}, name).lists("G/big", "G/config.ini")
+		f.open(name).lists("G/big", "G/config.ini")
 	}
 }
 
@@ -29,7 +29,7 @@ func TestInstallFolderPassesOverWhatIsNotTheGames(t *testing.T) {
 	f.loose(text("Install/Engine/Binaries/ThirdParty/CEF3/cef.pak", strings.Repeat("x", 999)), text("Install/Launcher/locales/de.pak", strings.Repeat("x", 999)))
 	f.must(os.Symlink(f.path("Linked"), f.path("Install/G/Content/Paks/~mods")))
 	f.must(os.Symlink("..", f.path("Install/G/Content/Paks/loop")))
-	g := f.open(Options{}, "Install")
+	g := f.open("Install")
 	if g.lists("G/a", "G/mod"); len(g.Warnings()) > 0 {
 		t.Error(g.Warnings())
 	}
@@ -40,7 +40,7 @@ func TestDataFileWithNoTableIsAGap(t *testing.T) {
 	f.pack("a.utoc", text("G/a", "a"))
 	f.pack("b.utoc", text("G/b", "b"))
 	f.must(os.Remove(f.path("b.utoc")))
-	g := f.open(Options{}, ".")
+	g := f.open(".")
 	g.lists("G/a")
 	g.warns("b.ucas: the .utoc that describes it is missing")
 }
@@ -50,8 +50,8 @@ func TestMountPointsStayInsideTheTree(t *testing.T) {
 		f := newFolder(t)
 		f.must(pack.Pak{MountPoint: mountPoint, NoMountPoint: mountPoint == ""}.Write(f.path("p.pak"), text("a", "")))
 		f.must(pack.IoStore{MountPoint: mountPoint, NoMountPoint: mountPoint == ""}.Write(f.path("i.utoc"), text("a", "")))
-		f.open(Options{}, "p.pak").lists(want)
-		f.open(Options{}, "i.utoc").lists(want)
+		f.open("p.pak").lists(want)
+		f.open("i.utoc").lists(want)
 	}
 }
 
@@ -70,7 +70,7 @@ func TestContainerWithNoIndexIsNamedByItsPackages(t *testing.T) {
 		}
 		files := slices.Concat(cook(priceTable("/Game/Data/T", 7), format, "G/Content/Data/T"), cook(priceTable("/Pets/P", 8), format, "G/Plugins/Pets/Content/P"))
 		f.must(settings.Write(f.path("G/Content/Paks/a.utoc"), append(files, text("G/Content/Data/T.ubulk", "bulk"))...))
-		g := f.open(Options{}, ".")
+		g := f.open(".")
 		g.lists("G/Content/Data/T.json", "G/Content/Data/T.uasset", "G/Content/Data/T.ubulk", "G/Plugins/Pets/Content/P.json", "G/Plugins/Pets/Content/P.uasset")
 		g.has("G/Content/Data/T.json", `"Price": 7`)
 	}
@@ -80,10 +80,10 @@ func TestLoosePackages(t *testing.T) {
 	f := newFolder(t)
 	f.loose(slices.Concat(cook(priceTable("/Game/Z", 1), zen, "Z"), cook(priceTable("/Game/Sub/L", 2), pair, "Sub/L"))...)
 	f.loose(text("Z.json", "from an earlier extract"), text("Sub/L.ubulk", "bulk"))
-	g := f.open(Options{}, ".")
+	g := f.open(".")
 	g.lists("Sub/L.json", "Sub/L.uasset", "Sub/L.ubulk", "Sub/L.uexp", "Z.json", "Z.uasset")
 	g.has("Z.json", `"Price": 1`)
-	g = f.open(Options{}, "Sub/L.uasset")
+	g = f.open("Sub/L.uasset")
 	g.lists("L.json", "L.uasset", "L.ubulk", "L.uexp")
 	g.has("L.json", `"Price": 2`)
 }
@@ -95,7 +95,7 @@ func TestWorkshopItemsAppearUnderTheirPlugin(t *testing.T) {
 	f.loose(append(cook(priceTable("/Arena/Rules", 3), pair, "workshop/2/Content/Rules"), text("workshop/2/Arena.uplugin", "{}"))...)
 	f.must(pack.IoStore{NoIndex: true}.Write(f.path("workshop/3/x.utoc"), cook(priceTable("/Bare/B", 4), zen, "G/Plugins/Bare/Content/B")...))
 	f.loose(cook(priceTable("/Game/T", 5), zen, "edit/T")...)
-	g := f.open(Options{}, "G", "workshop/1", "workshop/2", "workshop/3", "edit")
+	g := f.open("G", "workshop/1", "workshop/2", "workshop/3", "edit")
 	g.read("G/Mods/Packed/Content/Map.umap")
 	g.has("G/Plugins/Arena/Content/Rules.json", `"Price": 3`)
 	g.has("G/Plugins/Bare/Content/B.json", `"Price": 4`)
@@ -107,11 +107,11 @@ func TestLoneMappingsAreUsedUnasked(t *testing.T) {
 	f.pack("a.pak", cook(table, assets.Format{Release: 503, Unversioned: true}, "G/Content/T")...)
 	mappings := string(assets.MappingsOf(table).Write(4, assets.Stored))
 	f.loose(text("One.usmap", mappings))
-	g := f.open(Options{}, ".")
+	g := f.open(".")
 	g.has("G/Content/T.json", `"Price": 200`)
 	g.warns("using the mappings in " + f.path("One.usmap"))
 	f.loose(text("Two.usmap", mappings))
-	g = f.open(Options{}, ".")
+	g = f.open(".")
 	g.has("G/Content/T.json", `"$error"`)
 	g.warns("choose one with --usmap")
 }

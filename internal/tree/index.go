@@ -160,7 +160,10 @@ func (s Stored) Digest() (Digest, bool) { return digestOf(s.Source(), s.Number()
 func (s Stored) Children() iter.Seq[Stored] {
 	return func(yield func(Stored) bool) {
 		d := s.directory()
-		for at := d.first; at < d.first+d.count && yield(Stored{s.index, at}); at++ {
+		for at := d.first; at < d.first+d.count; at++ {
+			if !yield(Stored{s.index, at}) {
+				return
+			}
 		}
 	}
 }

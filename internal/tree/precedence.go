@@ -35,7 +35,9 @@ func (b *builder) chooseWinners(d *draft) {
 	})
 	winners := claims[:0]
 	for start, end := 0, 0; start < len(claims); start = end {
-		for end++; end < len(claims) && byName(claims[start], claims[end]) == 0; end++ {
+		end++
+		for end < len(claims) && byName(claims[start], claims[end]) == 0 {
+			end++
 		}
 		if winner, found := b.winnerOf(claims[start:end], &d.clashes); found {
 			winners = append(winners, winner)

@@ -288,7 +288,7 @@ func (t *Tree) generate(s Stored, n Node) (content Content, err error) {
 	return Content{}, fs.ErrInvalid
 }
 
-// Recover, when deferred, stores a panic in err.
+// Recover stores a panic in err. It must be deferred.
 func Recover(err *error) {
 	if fault := recover(); fault != nil {
 		*err = fmt.Errorf("internal error: %v; please report it with this file", fault)

@@ -15,9 +15,10 @@ import (
 const (
 	// Key encrypts the games. It is given as its 32 characters.
 	Key = "uefs-benchmark-key-of-32-letters"
-	// Packages and Movies are the folders of the small and of the large files.
+	// Packages is the folder of the small files.
 	Packages = content + "/Packages"
-	Movies   = content + "/Movies"
+	// Movies is the folder of the large ones.
+	Movies = content + "/Movies"
 	// MovieSize is the size of each large file.
 	MovieSize = 256 << 20
 	// PerContainer is how many packages a container holds.
