@@ -1,0 +1,142 @@
+package upk
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// maxOuters ends a chain of outers that goes round.
+const maxOuters = 64
+
+var (
+	className = Name{"Class", "class"}
+	coreName  = Name{"Core", "core"}
+)
+
+// Describe returns an object's name and outer. A null or stray reference has neither.
+func (h *Header) Describe(r Ref) (name Name, outer Ref, found bool) {
+	switch i := int(r); {
+	case i > 0 && i <= len(h.Exports):
+		return h.Names[h.Exports[i-1].Name], h.Exports[i-1].Outer, true
+	case i < 0 && i >= -len(h.Imports):
+		return h.Names[h.Imports[-i-1].Name], h.Imports[-i-1].Outer, true
+	}
+	return Name{}, 0, false
+}
+
+// Chain appends an object's name, then those of its outers. For an import, the
+// last is its package.
+func (h *Header) Chain(names []Name, r Ref) []Name {
+	for range maxOuters {
+		name, outer, found := h.Describe(r)
+		if !found {
+			break
+		}
+		names, r = append(names, name), outer
+	}
+	return names
+}
+
+// Top returns the last name of an object's chain.
+func (h *Header) Top(r Ref) Name {
+	if chain := h.Chain(make([]Name, 0, 4), r); len(chain) > 0 {
+		return chain[len(chain)-1]
+	}
+	return Name{}
+}
+
+// Path is an export's dotted name inside the package.
+func (h *Header) Path(export int) string {
+	var texts []string
+	for _, name := range slices.Backward(h.Chain(nil, Ref(export+1))) {
+		texts = append(texts, name.Text)
+	}
+	return strings.Join(texts, ".")
+}
+
+// ClassOf names an export's class.
+func (h *Header) ClassOf(export int) Name {
+	if h.Exports[export].Class == 0 {
+		return className
+	}
+	name, _, _ := h.Describe(h.Exports[export].Class)
+	return name
+}
+
+// ClassPackageOf gives the key of the package that has an export's class. own is this package's.
+func (h *Header) ClassPackageOf(export int, own string) string {
+	switch class := h.Exports[export].Class; {
+	case class == 0:
+		return coreName.Key
+	case class < 0:
+		return h.Top(class).Key
+	}
+	return own
+}
+
+// Named returns the exports whose name has a key, in table order.
+func (h *Header) Named(key string) []int32 { return h.byName()[key] }
+
+func (h *Header) indexNames() map[string][]int32 {
+	index, room := make(map[string][]int32, min(len(h.Names), len(h.Exports))), make([]int32, len(h.Exports))
+	for i := range h.Exports {
+		key := h.Names[h.Exports[i].Name].Key
+		namesakes, found := index[key]
+		if !found {
+			namesakes = room[i : i : i+1] // most names have one export, and need no list of their own
+		}
+		index[key] = append(namesakes, int32(i))
+	}
+	return index
+}
+
+// At finds the export whose bytes start at a position.
+func (h *Header) At(position uint32) (export int, found bool) {
+	i, found := h.byOffset()[int32(position)]
+	return int(i), found
+}
+
+func (h *Header) indexOffsets() map[int32]int32 {
+	index := make(map[int32]int32, len(h.Exports))
+	for i, e := range slices.Backward(h.Exports) {
+		if e.Size > 0 {
+			index[e.Offset] = int32(i)
+		}
+	}
+	return index
+}
+
+// A Shelf gives all the replays of a disc one Header for equal bytes, so that
+// the maps share memory and equal headers are equal pointers. The zero value is
+// ready, and safe for concurrent use.
+type Shelf struct {
+	mu      sync.Mutex
+	byStart map[[shelfKey]byte][]*Header
+}
+
+// shelfKey covers the summary's counts and offsets.
+const shelfKey = 36
+
+// Parse is the package's Parse, with memory.
+func (s *Shelf) Parse(stream []byte) (*Header, error) {
+	var key [shelfKey]byte
+	copy(key[:], stream)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, h := range s.byStart[key] {
+		if bytes.HasPrefix(stream, h.Stored) {
+			return h, nil
+		}
+	}
+	h, err := Parse(stream)
+	if err != nil {
+		return nil, err
+	}
+	if s.byStart == nil {
+		s.byStart = map[[shelfKey]byte][]*Header{}
+	}
+	s.byStart[key] = append(s.byStart[key], h)
+	return h, nil
+}
