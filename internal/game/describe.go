@@ -1,5 +1,7 @@
 package game
 
+import "github.com/uefs/uefs/lin"
+
 // A Description is one container in `uefs info` and status.json.
 type Description struct {
 	Name       string   `json:"name"`
@@ -18,6 +20,8 @@ type Description struct {
 	NeedsKey   bool     `json:"needs_key"`
 	Open       bool     `json:"open"`
 	Error      string   `json:"error,omitempty"`
+	// Coverage is set for a .lin.
+	Coverage *lin.Coverage `json:"coverage,omitempty"`
 }
 
 // Describe returns every container, open or not, in ascending precedence.
@@ -32,6 +36,7 @@ func (g *Game) Describe() []Description {
 			MountPoint: info.MountPoint, Encrypted: info.Encrypted, Signed: info.Signed, KeyGUID: info.KeyGUID,
 			NeedsKey: info.NeedsKey || lacksKey(c.Err),
 			Open:     c.Err == nil,
+			Coverage: c.coverage(),
 		}
 		if c.Err != nil {
 			described[i].Error = c.Err.Error()

@@ -82,6 +82,7 @@ var formats = []format{
 	{holdsContainers, (*Game).openContainers},
 	{holdsExtracted, (*Game).openExtracted},
 	{holdsLoosePackages, (*Game).openLoose},
+	{holdsLin, (*Game).openLin},
 }
 
 // Open opens sources as one game; a later source wins over an earlier one.

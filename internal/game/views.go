@@ -21,6 +21,7 @@ func (g *Game) views() (views []tree.View) {
 		add(g.options.Legacy, half)
 	}
 	add(g.options.Exports, g.exportsView())
+	add(g.options.Exports, linExportsView())
 	return views
 }
 

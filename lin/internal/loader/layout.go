@@ -33,10 +33,12 @@ type layout struct {
 var (
 	plainLayout = &layout{kindOther, func(*loader, *object) {}}
 	// layouts is by class name. Reading refers back to it, so init fills it.
-	layouts map[string]*layout
+	layouts     map[string]*layout
+	classLayout *layout
 )
 
 func init() {
+	classLayout = &layout{kindStruct, (*loader).class}
 	layouts = map[string]*layout{
 		"textbuffer":       {kindOther, (*loader).textBuffer},
 		"field":            {kindOther, (*loader).field},
@@ -45,7 +47,7 @@ func init() {
 		"struct":           {kindStruct, (*loader).structure},
 		"function":         {kindStruct, (*loader).function},
 		"state":            {kindStruct, (*loader).state},
-		"class":            {kindStruct, (*loader).class},
+		"class":            classLayout,
 		"property":         {kindOtherProperty, (*loader).property},
 		"pointerproperty":  {kindWord, (*loader).property},
 		"intproperty":      {kindWord, (*loader).property},
@@ -144,7 +146,7 @@ func (l *loader) readObject(o *object) {
 			l.compact() // offset in its code
 		}
 	}
-	if row.Class != 0 {
+	if o.layout != classLayout {
 		l.tags(o.class, nil)
 	}
 	o.layout.read(l, o)

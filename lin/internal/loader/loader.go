@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// maxDepth bounds objects, values and expressions inside one another.
-	maxDepth = 10_000
 	// Steps that take no byte of the stream are paid from a budget.
 	baseSteps    = 1 << 20
 	stepsPerByte = 16
@@ -124,12 +122,10 @@ func (l *loader) attempt(loads func()) (passed bool) {
 	return true
 }
 
-var errTooDeep = fmt.Errorf("objects or values nest past the limit of %d", maxDepth)
-
 // descend must be matched by l.depth--.
 func (l *loader) descend() {
-	if l.depth++; l.depth > maxDepth {
-		panic(stop{errTooDeep})
+	if l.depth++; l.depth > replay.MaxDepth {
+		panic(stop{replay.ErrTooDeep})
 	}
 }
 

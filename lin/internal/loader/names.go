@@ -2,8 +2,8 @@ package loader
 
 import "strings"
 
-// LevelName is how a list of loads names the map's Level.
-const LevelName = "None.MyLevel"
+// levelName is how a list of loads names the map's Level.
+const levelName = "None.MyLevel"
 
 // patternPrefix starts the name of the class that holds a map's variables.
 const patternPrefix = "EchelonPattern.V"

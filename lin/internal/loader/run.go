@@ -38,9 +38,9 @@ func best(pair *replay.Pair, run func(*loader)) *replay.Replay {
 	}
 	met := chosen.metStrayRefs
 	for _, change := range []strayRefs{ofScriptClass, ofBuiltInClass} {
-		if f := chosen.Failure; f != nil && !f.Guessing && !f.Damaged && met&change != 0 {
+		if f := chosen.Failure; f != nil && !f.Damaged && met&change != 0 {
 			// A wrong reading can stumble on for a while, so only reaching the level counts.
-			if other := try(start, ofBuiltInClass^change); other.Failure == nil || other.hasLevel && other.Outdoes(chosen.Replay) {
+			if other := try(start, ofBuiltInClass^change); other.Failure == nil || other.hasLevel && len(other.Copies) > len(chosen.Copies) {
 				chosen = other
 			}
 		}
@@ -60,16 +60,14 @@ func (l *loader) boot(names []string, needsLevel bool) bool {
 	if !l.attempt(func() { l.loadAll(names) }) {
 		return false
 	}
-	if l.Map == nil {
-		l.finish(false)
-		return false
+	if l.Map == nil || !l.InMap() && !l.Consumed() {
+		if l.finish(false); l.Map == nil || l.Failure.Damaged {
+			return false
+		}
+		// The game has objects that this replay lacks. The level may not need them.
+		defer l.DoubtPast(l.Split.CommonEnd)
 	}
-	if !l.InMap() && !l.Consumed() {
-		// What common.lin still holds would be missed in the map's stream.
-		l.finish(false)
-		return false
-	}
-	return l.attempt(func() { l.loadLevel(needsLevel) })
+	return l.attempt(func() { l.loadLevel(needsLevel) }) && l.Failure == nil
 }
 
 func (l *loader) loadLevel(needed bool) {
@@ -105,17 +103,17 @@ func (l *loader) unguided() {
 	if !l.boot(startUp, true) {
 		return
 	}
-	certain := len(l.Copies)
+	certain := l.Address()
 	if l.attempt(l.guess) {
 		l.finish(true)
 	} else {
 		l.Failure.Guessing = !l.Failure.Damaged
 	}
-	l.Doubt(certain)
+	l.DoubtPast(certain)
 }
 
 func (l *loader) guided(names []string) {
-	split := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, LevelName) })
+	split := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, levelName) })
 	if split < 0 {
 		if l.attempt(func() { l.loadAll(names) }) {
 			l.finish(false)
@@ -125,27 +123,27 @@ func (l *loader) guided(names []string) {
 	if !l.boot(names[:split], false) {
 		return
 	}
-	certain := len(l.Copies)
+	certain := l.Address()
 	if l.attempt(func() { l.loadAll(names[split+1:]) }) {
 		l.finish(false)
 	}
 	// A list that does not fit to the end may be another map's, and so a guess.
 	if l.Failure != nil && !l.Failure.Damaged {
-		l.Doubt(certain)
+		l.DoubtPast(certain)
 	}
 }
 
-// MapOf names the map that a list of loads was recorded on, if it shows.
-func MapOf(names []string, table *reel.Table) string {
+// MapsOf names the maps whose own scripts are in a list of loads.
+func MapsOf(names []string, table *reel.Table) (maps []string) {
 	for _, name := range names {
 		if len(name) > len(patternPrefix) && strings.EqualFold(name[:len(patternPrefix)], patternPrefix) {
 			level := name[len(patternPrefix):]
 			if slices.ContainsFunc(table.Packages(level), func(f *reel.File) bool { return reel.IsMap(f.Path) }) {
-				return level
+				maps = append(maps, level)
 			}
 		}
 	}
-	return ""
+	return maps
 }
 
 func (l *loader) recordFailure(cause error) {

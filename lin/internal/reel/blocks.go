@@ -12,11 +12,13 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/uefs/uefs/internal/parallel"
 )
 
 // Limits. The console has 64 MiB of memory, and the game's blocks hold 16 KiB.
 const (
-	maxStream = 512 << 20
+	maxStream = 256 << 20
 	maxBlock  = 16 << 20
 	maxBlocks = 1 << 20
 	// maxRatio is the most that deflate can shrink anything.
@@ -37,6 +39,15 @@ var (
 	ErrNotLin  = errors.New("not a Splinter Cell .lin: it does not start with zlib blocks that hold sizes; name a file from the disc's LMaps folder")
 	ErrPandora = errors.New("this is a .lin of Splinter Cell: Pandora Tomorrow, which is not supported; only the first Splinter Cell is")
 )
+
+// ErrDamaged is the kind of a file that is cut short or does not inflate.
+var ErrDamaged = errors.New("damaged")
+
+type damage struct{ error }
+
+func (damage) Is(target error) bool { return target == ErrDamaged }
+
+func damaged(format string, args ...any) error { return damage{fmt.Errorf(format, args...)} }
 
 // A block is one zlib stream of the file.
 type block struct {
@@ -94,7 +105,7 @@ func Read(file io.ReaderAt, size int64) (*Reel, error) {
 	case whole:
 		r.Damage = nil // what follows is padding, as a copy by sectors leaves
 	case r.Damage == nil && len(r.Data) < r.Declared():
-		r.Damage = fmt.Errorf("the file is cut short: it inflates to %d bytes of %d", len(r.Data), r.Declared())
+		r.Damage = damaged("the file is cut short: it inflates to %d bytes of %d", len(r.Data), r.Declared())
 	}
 	return r, nil
 }
@@ -114,7 +125,7 @@ func (r *Reel) readSizes(head []byte) (at int, err error) {
 	case n == pandoraSizeBlocks:
 		return 0, ErrPandora
 	case n == 0 && len(head) < 20 && bytes.HasPrefix([]byte{4, 0, 0, 0}, head[:min(len(head), 4)]):
-		return 0, fmt.Errorf("the file is cut short: it has only %d bytes; copy it from the disc again", len(head))
+		return 0, damaged("the file is cut short: it has only %d bytes; copy it from the disc again", len(head))
 	case n == 0 || n > sizeBlocks:
 		return 0, ErrNotLin
 	}
@@ -125,16 +136,16 @@ func (r *Reel) readSizes(head []byte) (at int, err error) {
 func (r *Reel) findBlocks(file []byte, at int) error {
 	for offset := 0; at < len(file); {
 		if len(file)-at < blockHead {
-			return fmt.Errorf("the file is cut short, in the block at file offset %#x", at)
+			return damaged("the file is cut short, in the block at file offset %#x", at)
 		}
 		size, stored := int64(binary.LittleEndian.Uint32(file[at:])), int64(binary.LittleEndian.Uint32(file[at+4:]))
 		switch {
 		case size > maxBlock || size > stored*maxRatio || stored == 0 || stored > 2*maxBlock:
-			return fmt.Errorf("the block at file offset %#x is damaged: it claims that %d bytes inflate to %d", at, stored, size)
+			return damaged("the block at file offset %#x is damaged: it claims that %d bytes inflate to %d", at, stored, size)
 		case stored > int64(len(file)-at-blockHead):
-			return fmt.Errorf("the file is cut short, in the block at file offset %#x", at)
+			return damaged("the file is cut short, in the block at file offset %#x", at)
 		case offset+int(size) > maxStream || len(r.blocks) == maxBlocks:
-			return fmt.Errorf("the block at file offset %#x passes the limit of %d MiB or %d blocks", at, maxStream>>20, maxBlocks)
+			return damaged("the block at file offset %#x passes the limit of %d MiB or %d blocks", at, maxStream>>20, maxBlocks)
 		}
 		r.blocks = append(r.blocks, block{at + blockHead, int(stored), offset, int(size)})
 		at, offset = at+blockHead+int(stored), offset+int(size)
@@ -142,19 +153,19 @@ func (r *Reel) findBlocks(file []byte, at int) error {
 	return nil
 }
 
+// inflateBlocks keeps those before the first that is damaged.
 func (r *Reel) inflateBlocks(file []byte) {
 	if n := len(r.blocks); n > 0 {
-		// Sizes are only claims, so they get no more room than the file makes likely.
-		r.Data = make([]byte, 0, min(r.blocks[n-1].offset+r.blocks[n-1].size, 16*len(file)))
+		r.Data = make([]byte, r.blocks[n-1].offset+r.blocks[n-1].size)
 	}
-	for i, b := range r.blocks {
-		r.Data = slices.Grow(r.Data, b.size)
-		if err := inflate(r.Data[b.offset:b.offset+b.size], file[b.fileOffset:][:b.stored]); err != nil {
-			r.Damage = fmt.Errorf("the block at file offset %#x is damaged: %w", b.fileOffset-blockHead, err)
-			r.blocks = r.blocks[:i]
-			return
-		}
-		r.Data = r.Data[:b.offset+b.size]
+	failures := make([]error, len(r.blocks))
+	parallel.For(len(r.blocks), func(i int) {
+		b := r.blocks[i]
+		failures[i] = inflate(r.Data[b.offset:][:b.size], file[b.fileOffset:][:b.stored])
+	})
+	if i := slices.IndexFunc(failures, func(err error) bool { return err != nil }); i >= 0 {
+		r.Damage = damaged("the block at file offset %#x is damaged: %w", r.blocks[i].fileOffset-blockHead, failures[i])
+		r.Data, r.blocks = r.Data[:r.blocks[i].offset], r.blocks[:i]
 	}
 }
 

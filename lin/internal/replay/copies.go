@@ -46,8 +46,6 @@ type Copy struct {
 type SideFile struct {
 	File    *reel.File
 	Address int
-	// After counts the copies that came before it.
-	After   int
 	Guessed bool
 }
 
@@ -63,18 +61,19 @@ func (r *Replay) Complete(p *Package, export int, pieces []Piece, guessed bool) 
 
 // AddSideFile records a file that lies whole at an address.
 func (r *Replay) AddSideFile(file *reel.File, address int) {
-	r.SideFiles = append(r.SideFiles, SideFile{File: file, Address: address, After: len(r.Copies)})
+	r.SideFiles = append(r.SideFiles, SideFile{File: file, Address: address})
 }
 
-// Doubt marks as guessed all that followed the first n copies.
-func (r *Replay) Doubt(n int) {
-	for i := n; i < len(r.Copies); i++ {
-		r.Copies[i].Guessed = true
+// DoubtPast marks as guessed all that has a byte at or past an address.
+func (r *Replay) DoubtPast(address int) {
+	for i := range r.Copies {
+		c := &r.Copies[i]
+		if n := len(c.Pieces); n > 0 && int(c.Pieces[n-1].Address+c.Pieces[n-1].Size) > address {
+			c.Guessed = true
+		}
 	}
 	for i := range r.SideFiles {
-		if r.SideFiles[i].After >= n {
-			r.SideFiles[i].Guessed = true
-		}
+		r.SideFiles[i].Guessed = r.SideFiles[i].Guessed || r.SideFiles[i].Address >= address
 	}
 }
 
@@ -82,10 +81,15 @@ func (r *Replay) Doubt(n int) {
 // known to leave unfinished.
 func (p *Package) MayEndShort(export int) bool { return p.ClassOf(export).Key == "skeletalmesh" }
 
-// NoteShort warns of an export that is kept although its end was never read.
-func (r *Replay) NoteShort(p *Package, export, position int) {
-	e := &p.Exports[export]
-	r.Note(fmt.Sprintf("the game reads only %d of the %d bytes of %s; the rest is zeros", position-int(e.Offset), e.Size, p.FullName(export)))
+// NoteShort warns of an export whose end was never read, and reports whether it
+// may be kept.
+func (r *Replay) NoteShort(p *Package, export, position int) (keep bool) {
+	e, outcome := &p.Exports[export], "it is left out"
+	if keep = p.MayEndShort(export); keep {
+		outcome = "the rest is zeros"
+	}
+	r.Note(fmt.Sprintf("the game reads only %d of the %d bytes of %s; %s", position-int(e.Offset), e.Size, p.FullName(export), outcome))
+	return keep
 }
 
 // Guesses counts the copies that are guessed.
@@ -97,6 +101,9 @@ func (r *Replay) Guesses() (n int) {
 	}
 	return n
 }
+
+// IsFinal reports whether no other way could do better.
+func (r *Replay) IsFinal() bool { return (r.Failure == nil || r.Failure.Damaged) && r.Guesses() == 0 }
 
 // Outdoes reports whether r is a better result than another on the same pair.
 func (r *Replay) Outdoes(other *Replay) bool {

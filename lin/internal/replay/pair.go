@@ -97,6 +97,10 @@ func (p *Pair) mapBytes() []byte {
 	return p.Map.Data[p.Split.MapStart:p.Map.End()]
 }
 
+// ContinuesInMap reports whether the map's stream starts with something other
+// than the map, and so with the rest of a common.lin that ends early.
+func (p *Pair) ContinuesInMap() bool { return len(p.mapBytes()) >= 4 && !upk.HasMagic(p.mapBytes()) }
+
 // Size counts the addresses.
 func (p *Pair) Size() int { return p.Split.CommonEnd + len(p.mapBytes()) }
 

@@ -17,7 +17,12 @@ const (
 	// maxLengths bounds the rebuilt files, which are mostly holes.
 	maxLengths = 4 << 30
 	maxNotes   = 20
+	// MaxDepth bounds objects, values and expressions inside one another.
+	MaxDepth = 10_000
 )
+
+// ErrTooDeep is a replay past MaxDepth.
+var ErrTooDeep = fmt.Errorf("objects or values nest past the limit of %d", MaxDepth)
 
 // A Package is one whose header has been read.
 type Package struct {
@@ -141,15 +146,6 @@ func (r *Replay) FailAt(address int, export string, cause error) {
 	r.failAt(stream, offset, export, cause)
 }
 
-// Rewind takes the cursor back, for a way that runs ahead of what it has placed.
-// Packages met since are forgotten.
-func (r *Replay) Rewind(address, packages int) {
-	if r.switched && address < r.base {
-		r.Data, r.base, r.switched = r.Common.Data[:r.Split.CommonEnd], 0, false
-	}
-	r.At, r.Packages = address-r.base, r.Packages[:packages]
-}
-
 func (r *Replay) failAt(stream *Stream, offset int, export string, cause error) {
 	if r.Failure != nil {
 		return
@@ -185,6 +181,9 @@ func (r *Replay) Note(text string) {
 		r.Notes = append(r.Notes, text)
 	}
 }
+
+// AtHeader reports whether the bytes at the cursor start as a package does.
+func (r *Replay) AtHeader() bool { return upk.HasMagic(r.Data[r.At:]) }
 
 // Peek parses the header at the cursor, without moving it.
 func (r *Replay) Peek() (*upk.Header, error) {

@@ -73,6 +73,9 @@ type Part struct {
 	Data     []byte
 }
 
+// ExportsPart is the place of the export table among a header's parts.
+const ExportsPart = 3
+
 // A Header is immutable, and safe for concurrent use.
 type Header struct {
 	Summary
@@ -84,12 +87,11 @@ type Header struct {
 	// Stored is the four parts, as a stream has them.
 	Stored []byte
 
-	byName   func() map[string][]int32
-	byOffset func() map[int32]int32
+	byName func() map[string][]int32
 }
 
 // Length is that of the original file, which the export table ends.
-func (h *Header) Length() int { return h.ExportTable.Offset + len(h.Parts[3].Data) }
+func (h *Header) Length() int { return h.ExportTable.Offset + len(h.Parts[ExportsPart].Data) }
 
 // Extent is the position past the last byte that the header accounts for.
 func (h *Header) Extent() (end int) {
@@ -169,7 +171,7 @@ func Parse(stream []byte) (*Header, error) {
 	for i, position := range []int{0, h.NameTable.Offset, h.ImportTable.Offset, h.ExportTable.Offset} {
 		h.Parts[i], start = Part{position, h.Stored[start:ends[i]]}, ends[i]
 	}
-	h.byName, h.byOffset = sync.OnceValue(h.indexNames), sync.OnceValue(h.indexOffsets)
+	h.byName = sync.OnceValue(h.indexNames)
 	return h, h.checkParts()
 }
 
@@ -198,13 +200,23 @@ func (h *Header) readExports(c *wire.Cursor) {
 	}
 }
 
+// Overlaps reports whether some positions include any of the header's.
+func (h *Header) Overlaps(start, end int) bool { return overlaps(h.Parts[:], start, end) }
+
+func overlaps(parts []Part, start, end int) bool {
+	for _, part := range parts {
+		if max(start, part.Position) < min(end, part.Position+len(part.Data)) {
+			return true
+		}
+	}
+	return false
+}
+
 // checkParts makes sure that the parts can all go back where they were.
 func (h *Header) checkParts() error {
-	for i, a := range h.Parts {
-		for _, b := range h.Parts[:i] {
-			if max(a.Position, b.Position) < min(a.Position+len(a.Data), b.Position+len(b.Data)) {
-				return errors.New("its tables overlap")
-			}
+	for i, part := range h.Parts {
+		if overlaps(h.Parts[:i], part.Position, part.Position+len(part.Data)) {
+			return errors.New("its tables overlap")
 		}
 	}
 	return nil
@@ -212,12 +224,12 @@ func (h *Header) checkParts() error {
 
 // RewriteExports returns the export table with a size of 0 and no offset in the
 // rows that are not kept. No row moves, so every reference stays true.
-func (h *Header) RewriteExports(keep func(export int) bool) []byte {
-	stored, start := h.Parts[3].Data, int32(0)
-	table := make([]byte, 0, len(stored))
+func (h *Header) RewriteExports(kept []bool) []byte {
+	stored, start := h.Parts[ExportsPart].Data, int32(0)
+	table := make([]byte, 0, h.RewrittenSize(kept))
 	for i := range h.Exports {
 		e := &h.Exports[i]
-		if keep(i) {
+		if kept[i] {
 			table = append(table, stored[start:e.end]...)
 		} else {
 			table = append(append(table, stored[start:e.sizeAt]...), 0)
@@ -225,4 +237,15 @@ func (h *Header) RewriteExports(keep func(export int) bool) []byte {
 		start = e.end
 	}
 	return table
+}
+
+// RewrittenSize is the length of what RewriteExports returns.
+func (h *Header) RewrittenSize(kept []bool) int {
+	size := len(h.Parts[ExportsPart].Data)
+	for i := range h.Exports {
+		if e := &h.Exports[i]; !kept[i] {
+			size -= int(e.end-e.sizeAt) - 1
+		}
+	}
+	return size
 }

@@ -92,22 +92,6 @@ func (h *Header) indexNames() map[string][]int32 {
 	return index
 }
 
-// At finds the export whose bytes start at a position.
-func (h *Header) At(position uint32) (export int, found bool) {
-	i, found := h.byOffset()[int32(position)]
-	return int(i), found
-}
-
-func (h *Header) indexOffsets() map[int32]int32 {
-	index := make(map[int32]int32, len(h.Exports))
-	for i, e := range slices.Backward(h.Exports) {
-		if e.Size > 0 {
-			index[e.Offset] = int32(i)
-		}
-	}
-	return index
-}
-
 // A Shelf gives all the replays of a disc one Header for equal bytes, so that
 // the maps share memory and equal headers are equal pointers. The zero value is
 // ready, and safe for concurrent use.

@@ -61,6 +61,7 @@ engine's release and the version to pick in an editor.`,
 			_ = printJSON(a, o) // Run reports a failed write
 		} else {
 			a.printContainers(o.Containers)
+			a.printCoverage(o.Containers)
 			a.printSummary(o)
 		}
 		if !slices.ContainsFunc(o.Containers, func(c game.Description) bool { return c.Open || c.NeedsKey }) {

@@ -11,6 +11,7 @@ import (
 	"github.com/uefs/uefs/container"
 	"github.com/uefs/uefs/internal/game"
 	"github.com/uefs/uefs/internal/verify"
+	"github.com/uefs/uefs/lin"
 )
 
 // A verification is the document of `verify --format json`.
@@ -90,7 +91,7 @@ func newVerification(g *game.Game, report verify.Report) verification {
 // isDamage tells bytes that are wrong from bytes that uefs has no way to judge.
 func isDamage(fault verify.Fault) bool {
 	if fault.Path == "" {
-		return errors.Is(fault.Err, container.ErrDamaged)
+		return errors.Is(fault.Err, container.ErrDamaged) || errors.Is(fault.Err, lin.ErrDamaged)
 	}
 	return !errors.Is(fault.Err, container.ErrNoKey) && !errors.Is(fault.Err, container.ErrWrongKey) && !errors.Is(fault.Err, container.ErrUnsupported)
 }
