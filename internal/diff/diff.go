@@ -5,6 +5,7 @@ package diff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -77,6 +78,8 @@ type Report struct {
 	Undecoded []string
 }
 
+var errChanged = errors.New("a source changed during the comparison; run it again once the update has finished")
+
 type run struct {
 	ctx   context.Context
 	games [2]*game.Game
@@ -89,7 +92,8 @@ type run struct {
 	report Report
 }
 
-// Run compares the files that a filter selects. It fails only if ctx ends.
+// Run compares the files that a filter selects. It fails only if ctx ends, or a
+// source changes on disk meanwhile.
 func Run(ctx context.Context, before, after *game.Game, filter *tree.Filter, meter tree.Meter) (Report, error) {
 	r := &run{ctx: ctx, games: [2]*game.Game{before, after}, meter: meter}
 	r.scope.init(r.games, filter)
@@ -112,6 +116,9 @@ func Run(ctx context.Context, before, after *game.Game, filter *tree.Filter, met
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Status, b.Status))
 	})
 	slices.Sort(r.report.Undecoded)
+	if len(before.Changed())+len(after.Changed()) > 0 {
+		return r.report, errChanged
+	}
 	return r.report, context.Cause(ctx)
 }
 

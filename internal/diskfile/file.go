@@ -91,6 +91,17 @@ func (f *File) ReadAt(p []byte, off int64) (int, error) {
 	return n, readErr
 }
 
+// Peek is ReadAt without the look at the file's times, which is a third of the
+// cost of a small read. What it gives holds only if Changed is nil afterwards.
+func (f *File) Peek(p []byte, off int64) (int, error) {
+	handle, err := f.pool.acquire(f)
+	if err != nil {
+		return 0, err
+	}
+	defer f.pool.release(f)
+	return handle.ReadAt(p, off)
+}
+
 // Changed returns an error that wraps tree.ErrChanged if the path no longer
 // leads to the version of the file that was opened.
 func (f *File) Changed() error {

@@ -70,6 +70,7 @@ type Streamer interface {
 type Digest [20]byte
 
 // A Digester is a Source that can vouch for a file without reading its data.
+// Its word holds only if Changed is nil afterwards.
 type Digester interface {
 	Digest(file int) (d Digest, ok bool)
 }

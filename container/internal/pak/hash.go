@@ -15,13 +15,16 @@ import (
 )
 
 // storedHash returns the SHA-1 of a file's bytes as they lie on disk, or zeros.
-func (a *Archive) storedHash(e *entry) (digest tree.Digest, err error) {
+func (a *Archive) storedHash(e *entry, read func([]byte, int64) (int, error)) (digest tree.Digest, err error) {
 	if a.footer.version < versionSplitIndex {
 		err = a.names.ReadRecord(a.reader, digest[:], int64(e.extra))
 		return digest, err
 	}
 	var header [28 + sha1.Size]byte
-	if err := block.ReadFull(a.file, header[:], e.offset); err != nil {
+	if err := block.CheckRange(a.file, e.offset, int64(len(header))); err != nil {
+		return digest, err
+	}
+	if _, err := read(header[:], e.offset); err != nil {
 		return digest, err
 	}
 	c := wire.NewCursor(header[:])
@@ -37,7 +40,7 @@ func (e *entry) isVerbatim() bool { return e.method == 0 && !e.is(isEncrypted) }
 // Digest implements format.Archive.
 func (a *Archive) Digest(file int) (tree.Digest, bool) {
 	e := &a.entries[file]
-	digest, err := a.storedHash(e)
+	digest, err := a.storedHash(e, a.file.Peek)
 	switch {
 	case err != nil, digest == tree.Digest{}, !a.isOnDisk(e):
 		return digest, false
@@ -64,7 +67,7 @@ func (a *Archive) Stream(file int, w io.Writer) (checked bool, err error) {
 	if err != nil || x.Size == 0 {
 		return err == nil, err
 	}
-	want, err := a.storedHash(e)
+	want, err := a.storedHash(e, a.file.ReadAt)
 	if err != nil {
 		return false, err
 	}
