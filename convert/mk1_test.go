@@ -8,22 +8,27 @@ import (
 
 // These follow the published description of Mortal Kombat 1's structs, not its files.
 
-func TestMK1Carriers(t *testing.T) {
+var mk1Fields = func() assets.Fields {
 	const formula = "/Script/MK12.Formula"
 	inner := structOf(formula, field("Scale", assets.Float(1.5)))
 	head := func(name string, target assets.Object) assets.Struct { return structOf("", field(name, target)) }
 	native := func(name string, parts ...assets.Value) assets.Native { return assets.Native{Type: name, Parts: parts} }
 	pointer := native("MKFormulaDataPtr", head("ScriptStruct", formula), assets.Object(formula), inner)
 	null := native("MKFormulaDataPtr", head("ScriptStruct", ""), assets.Object(""))
-	const carried = `{"$type": "/Script/MK12.Formula", "Scale": 1.5}`
-	wantJSON(t, rowJSON(t, mk1Format,
+	return assets.Fields{
 		field("One", pointer), field("Many", assets.ArrayOf(null, pointer)), field("Mapped", mapOf([]assets.Name{"K"}, pointer)),
 		field("Item", native("MK12GearItemConstPtr", structOf(""), assets.Object(formula), inner)),
 		field("Loot", assets.ArrayOf(native("MKLootDropItemPicker", head("mLootStruct", formula), inner), native("MKLootDropItemPicker", head("mLootStruct", "")))),
 		field("Needs", native("MKLootDropItemPrerequisitePicker", head("mPreReqStruct", formula), inner)),
 		field("Parameter", native("FloatGameParameter", assets.Name("float"), assets.Float(2.5), assets.Raw{Data: make([]byte, 6)}, assets.Name("Speed"))),
 		field("Plain", structOf("OtherGameParameter", field("N", assets.Int(1)))),
-		field("Slots", native("MKInventoryItemSlots", assets.Int(-2)))),
+		field("Slots", native("MKInventoryItemSlots", assets.Int(-2))),
+	}
+}()
+
+func TestMK1Carriers(t *testing.T) {
+	const carried = `{"$type": "/Script/MK12.Formula", "Scale": 1.5}`
+	wantJSON(t, rowJSON(t, mk1Format, mk1Fields...),
 		`{"One": `+carried+`, "Many": [null, `+carried+`], "Mapped": {"K": `+carried+`}, "Item": `+carried+`, "Loot": [`+carried+`, null], "Needs": `+carried+`,
 		"Parameter": {"Type": "float", "Value": 2.5, "Name": "Speed"}, "Plain": {"N": 1},
 		"Slots": {"$undecoded": "StructProperty", "$struct": "MKInventoryItemSlots", "hex": "feffffff"}}`)

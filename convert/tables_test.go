@@ -74,8 +74,7 @@ func mapOf[K, V assets.Value](keys []K, values ...V) assets.Map {
 	return assets.Map{Keys: assets.ArrayOf(keys...), Values: assets.ArrayOf(values...)}
 }
 
-// Before 5.4 a map's tag names neither the struct nor the enum of its items.
-func TestMapsOfEveryKind(t *testing.T) {
+var mapsOfEveryKind = func() assets.Fields {
 	rare := assets.Enum{Type: "ERarity", Member: "Rare", Number: 1}
 	softStruct := func(path assets.SoftPath) assets.Native {
 		return assets.Native{Type: "/Script/CoreUObject.SoftObjectPath", Parts: []assets.Value{path}}
@@ -83,7 +82,7 @@ func TestMapsOfEveryKind(t *testing.T) {
 	point := assets.Native{Type: "/Script/CoreUObject.IntPoint", Parts: []assets.Value{assets.Int(3), assets.Int(-4)}}
 	tag := structOf("/Script/GameplayTags.GameplayTag", field("TagName", assets.Name("A.B")))
 	one := []assets.Name{"K"}
-	fields := assets.Fields{
+	return assets.Fields{
 		field("ByVector", mapOf([]assets.Vector{{1, 2, 3}, {0, 0, 0.5}}, assets.Int(7), 8)),
 		field("Sizes", mapOf(one, assets.Vector2D{1.5, 2})),
 		field("Soft", mapOf(one, assets.SoftPath("/Game/A.A:Part"))),
@@ -97,8 +96,12 @@ func TestMapsOfEveryKind(t *testing.T) {
 		field("Set", assets.Set(assets.ArrayOf(tag))),
 		field("Empty", assets.Map{Keys: assets.ArrayOf[assets.Vector](), Values: assets.ArrayOf[assets.Int]()}),
 	}
+}()
+
+// Before 5.4 a map's tag names neither the struct nor the enum of its items.
+func TestMapsOfEveryKind(t *testing.T) {
 	eachFormat(t, func(f assets.Format) bool { return f.Release > 414 }, func(t *testing.T, f assets.Format) {
-		wantJSON(t, rowJSON(t, f, fields...), `{
+		wantJSON(t, rowJSON(t, f, mapsOfEveryKind...), `{
 			"ByVector": {"{\"X\":1,\"Y\":2,\"Z\":3}": 7, "{\"X\":0,\"Y\":0,\"Z\":0.5}": 8}, "Sizes": {"K": {"X": 1.5, "Y": 2}},
 			"Soft": {"K": "/Game/A.A:Part"}, "SoftStructs": {"K": "/Game/B.B"}, "ByGuid": {"DEADBEEF0123456789ABCDEF13579BDF": "#102030ff"},
 			"Points": {"-1": {"X": 3, "Y": -4}}, "ByTag": {"{\"TagName\":\"A.B\"}": ["X.Y"]}, "ByEnum": {"ERarity::Rare": "ERarity::Rare"},

@@ -73,7 +73,7 @@ func (w *rowsWriter) pairs(v value.Value) {
 	limit := w.limit
 	for key := range v.Pairs() {
 		keys = append(keys, w.keyText(key))
-		w.limit -= len(keys[len(keys)-1]) // keys within keys double in size at each level
+		w.limit -= len(keys[len(keys)-1]) // they are held until they are written
 	}
 	w.limit = limit
 	Unique(keys, exact)
@@ -83,6 +83,10 @@ func (w *rowsWriter) pairs(v value.Value) {
 		keys = keys[1:]
 	}
 }
+
+// maxStructKey bounds a struct as a map's key. Keys within keys are escaped again,
+// and so double in size at each level.
+const maxStructKey = 1 << 20
 
 // keyText returns a map's key as text: a string as it is, else compact JSON.
 func (w *rowsWriter) keyText(key value.Value) string {
@@ -96,7 +100,7 @@ func (w *rowsWriter) keyText(key value.Value) string {
 	w.compact = true
 	w.value(key)
 	w.compact, w.opened = compact, opened
-	if w.full {
+	if w.full = w.full || len(w.out)-start > maxStructKey; w.full {
 		return ""
 	}
 	text := w.out[start:]

@@ -1,5 +1,7 @@
 package assets
 
+import "slices"
+
 // A Struct is stored as a list of properties.
 type Struct struct {
 	Type   string
@@ -128,7 +130,10 @@ func isUnsaved(v Value) bool {
 func inside(v Value) []Value {
 	switch v := v.(type) {
 	case Array:
-		return append([]Value{v.item()}, v.Items...)
+		if len(v.Items) == 0 {
+			return []Value{v.Of}
+		}
+		return slices.Clip(v.Items)
 	case Set:
 		return inside(Array(v))
 	case Map:
