@@ -19,7 +19,9 @@ type place struct {
 // describe writes a path without the keys that only frame the data, so that a
 // table's paths start at the row in either style.
 func describe(trail []place) (path, row string) {
-	frames := func(i int, key string) bool { return i+1 < len(trail) && trail[i].opens && trail[i].Key == key }
+	frames := func(i int, key string) bool {
+		return i+1 < len(trail) && trail[i].opens && trail[i].Step == Step{key, -1}
+	}
 	var text strings.Builder
 	export, skip := "", 0
 	switch {
