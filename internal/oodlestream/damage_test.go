@@ -122,6 +122,12 @@ func FuzzDecompress(f *testing.F) {
 	for _, v := range smallVectors(f, 12<<10, maxFuzzSize) {
 		f.Add(v.stream, uint32(v.size), uint16(2048))
 	}
+	// These have raw arrays, so a change reaches the command loops.
+	for seed := range uint64(150) {
+		if stream, decoded := generate(seed); len(stream) <= 2<<10 {
+			f.Add(stream, uint32(len(decoded)), uint16(len(decoded)/2))
+		}
+	}
 	w := newTwins(f, maxFuzzSize)
 	f.Fuzz(func(t *testing.T, stream []byte, size uint32, wanted uint16) {
 		stream, size = stream[:min(len(stream), maxFuzzSize)], size%(maxFuzzSize+1)

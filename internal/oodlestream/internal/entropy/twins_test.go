@@ -3,6 +3,7 @@ package entropy
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"testing"
@@ -95,4 +96,28 @@ func FuzzArray(f *testing.F) {
 			}
 		}
 	})
+}
+
+// On most data the streams keep pace, so the limit of a forward one hides that of
+// the backward one. A short pattern can be read faster one way than the other.
+func TestHuffmanStreamsStopAtBothEnds(t *testing.T) {
+	var h huffmanCode
+	h.add(255, 1)
+	for symbol := range byte(128) {
+		h.add(symbol, 8)
+	}
+	if !h.build() {
+		t.Fatal("the code is incomplete")
+	}
+	const size = 1 << 10
+	random, src, out := rand.New(rand.NewPCG(1, 2)), guarded.New(t, size), make([]byte, 8*size)
+	for i := range 1000 {
+		pattern := le.AppendUint32(nil, random.Uint32()&random.Uint32())[:1+random.IntN(4)]
+		data := bytes.Repeat(pattern, size)[:size]
+		le.PutUint16(data, uint16(random.IntN(4)))
+		// Each stream needs at least a third of the data, and the first has hardly any.
+		if h.table.decode(out, src.Copy(data, i%2 == 0), false, len(out)) {
+			t.Errorf("%x: accepted", pattern)
+		}
+	}
 }
