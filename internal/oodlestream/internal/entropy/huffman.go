@@ -73,7 +73,9 @@ func (table *huffmanTable) decode(out []byte, data bitstream.Bytes, twoTriples b
 		return false
 	}
 	startBothFast(&triples, table)
-	return triples[0].finish(table) && triples[1].finish(table)
+	// Both are finished whatever comes of the first, so the twins can be compared on invalid data too.
+	firstValid, secondValid := triples[0].finish(table), triples[1].finish(table)
+	return firstValid && secondValid
 }
 
 // huffmanRound is the symbols in a round: five, at most 55 bits, from one load of each stream.

@@ -70,6 +70,9 @@ func readSplitCode(payload []byte) (code splitCode) {
 func FuzzArray(f *testing.F) {
 	for _, a := range sampleArrays(f) {
 		f.Add([]byte(a.payload), uint8(a.coding-1), uint16(a.size-1))
+		if a.coding == codingHuffman6 {
+			f.Add([]byte(a.payload), uint8(a.coding-1), uint16(a.size-100)) // both triples are invalid
+		}
 	}
 	d, dst, src := new(Decoder), guarded.New(f, maxFuzzSize), guarded.New(f, maxFuzzSize)
 	f.Fuzz(func(t *testing.T, payload []byte, coding uint8, size uint16) {
@@ -78,6 +81,9 @@ func FuzzArray(f *testing.F) {
 			a := array{1 + int(coding%codingComposite), 1 + int(size), src.Copy(payload, front)}
 			out := dst.Cut(a.size, front)
 			clear(out)
+			if a.coding == codingRunLength || a.coding == codingComposite {
+				clear(d.scratch[:]) // a failure can leave stale bytes of it in out
+			}
 			d.Reset()
 			err := d.decode(out, a, a.size)
 			return bytes.Clone(out), readSplitCode(a.payload), err
