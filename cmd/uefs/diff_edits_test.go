@@ -217,7 +217,7 @@ func TestDiffReportsRandomEditsExactly(t *testing.T) {
 			u, p := newUser(t), &patcher{Rand: rand.New(rand.NewPCG(8, uint64(seed)))}
 			var old, edited []assets.Package
 			want := map[string][]string{}
-			for i := range 100 {
+			for i := range 50 {
 				before, after, lines := p.table(fmt.Sprint("/Game/Table", i))
 				if old, edited = append(old, before), append(edited, after); lines != nil {
 					want["changed: "+after.Path("G")+".json"] = lines

@@ -258,6 +258,11 @@ func TestDiffCoversTheKindsThatAFolderHolds(t *testing.T) {
 
 	u.extractMK1Base("sheets", "--csv", "*.csv")
 	u.diffMK1("sheets").exits(diffDifferent).prints("changed: "+mk1Inventory+"SubZero_Gear.csv", mk1PriceCut)
+	sheet := u.path("sheets/" + mk1Inventory + "SubZero_Fatalities.csv")
+	writeFile(t, sheet, strings.Replace(readFile(t, sheet), "$row,", `"$row",`, 1))
+	u.diffMK1("sheets", "*Fatalities.csv").exits(diffSame)
+	writeFile(t, sheet, "$row;Title\r\nA;saved where commas are decimal points\r\n")
+	contains(t, u.diffMK1("sheets", "*Fatalities.csv").exits(diffTrouble).stdout, "the column $row and a comma")
 
 	u.extractMK1Base("bulk", "*.ubulk")
 	u.diffMK1("bulk").exits(diffSame).prints()
@@ -266,7 +271,7 @@ func TestDiffCoversTheKindsThatAFolderHolds(t *testing.T) {
 }
 
 func TestDiffOfWhatWasJustExtractedIsEmpty(t *testing.T) {
-	mappings := "--usmap=" + fixture.Path(t, "ue5.8/Mappings/CUE4ParseFixtures-Oodle.usmap")
+	mappings := "--usmap=" + fixture.Path(t, "ue5.8/Mappings/CUE4ParseFixtures-Uncompressed.usmap")
 	for _, source := range []string{"ue5.8/IoStore/Unversioned/Oodle", "ue5.8/Pak/Oodle", "wild/ue4.27-iostore-tables", "wild/ue4.27-pak-zlib-table"} {
 		u, source := newUser(t), fixture.Path(t, source)
 		for folder, pattern := range map[string]string{"all": "**", "tables": "*.json"} {
@@ -312,6 +317,11 @@ func TestDiffComparesAnUndecodedTableByItsBytes(t *testing.T) {
 	u.cookBuild("new", unversioned503, oneCellTable("Price", assets.Int(160)))
 	contains(t, u.uefs("diff", "old", "new").exits(diffDifferent).stdout, "changed: G/Content/T.json\n  (compared by its bytes: ", "--usmap")
 
+	u.cookBuild("whole", legacy427, oneCellTable("Price", assets.Int(200)))
+	u.writePak("mangled.pak", pack.Pak{}, text("G/Content/T.uasset", "no package at all"))
+	u.uefs("diff", "--with=mangled.pak", "whole", "whole").exits(diffDifferent).
+		prints("changed: G/Content/T.json", "  (compared by its bytes: in NEW, T.uasset does not decode as a table)")
+
 	u.uefs("extract", "old", "all").exits(3)
 	u.uefs("diff", "all", "old").exits(diffSame).prints().saysInOneLine("1 table did not decode", "compared by their bytes")
 
@@ -327,7 +337,7 @@ func TestDiffNeverCallsAnUnreadableFileUnchanged(t *testing.T) {
 		cause string
 	}{
 		"cut short": {func(u *user) { must(u.t, os.Truncate(u.path("bad/a.ucas"), 12000)) }, "cut short"},
-		"damaged, in other packing": {func(u *user) {
+		"damaged in other packing": {func(u *user) {
 			u.ioStore("bad/a.utoc", pack.IoStore{OtherHash: true}, files...)
 			damage(u.t, u.path("bad/a.ucas"), 12000, 1)
 		}, "hash"},

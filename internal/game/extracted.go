@@ -124,11 +124,11 @@ func (e *evidence) gather(folder, other *Game) {
 		case s.IsDir():
 			e.exports = e.exports || extension == ".exports"
 		case extension == ".json" && !tree.HasSuffix(s.Parent().Name(), ".exports"):
-			if _, shipped := other.Tree.Merged().Root().Find(s.Path()); !shipped || other.Extracted != nil {
+			if !other.ships(s.Path()) {
 				e.readJSON(s)
 			}
 		case extension == ".csv" && !e.csv:
-			e.csv = bytes.HasPrefix(startOf(s, 16), []byte("\uFEFF$"))
+			e.csv = !other.ships(s.Path()) && bytes.ContainsRune(startOf(s, 8), '$') // of $row
 		case isPackage(s) && !formKnown:
 			if twin, found := other.Tree.Merged().Root().Find(s.Path()); found && !twin.IsDir() {
 				_, formKnown = chunkOf(other.layers, twin)
@@ -136,6 +136,12 @@ func (e *evidence) gather(folder, other *Game) {
 			}
 		}
 	}
+}
+
+// ships reports whether a path is one of a game's own files.
+func (g *Game) ships(path string) bool {
+	_, found := g.Tree.Merged().Root().Find(path)
+	return found && g.Extracted == nil
 }
 
 // readJSON looks for the fmodel style, and for a package that is no table.

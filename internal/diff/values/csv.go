@@ -8,13 +8,16 @@ import (
 	"io"
 )
 
-// ParseCSV reads a table whose first column names its rows, as the document of
-// a DataTable. Dots in a column's name nest, and empty cells are left out.
+// ParseCSV reads what --csv writes, as the document of a DataTable.
+// Dots in a column's name nest, and empty cells are left out.
 func ParseCSV(data []byte) (Document, error) {
 	reader := csv.NewReader(bytes.NewReader(data))
 	header, err := reader.Read()
 	if err != nil {
 		return Document{}, err
+	}
+	if header[0] != "$row" {
+		return Document{}, errors.New("it does not start with the column $row and a comma, as uefs writes it")
 	}
 	columns := make([][][]byte, len(header))
 	for i, name := range header {
