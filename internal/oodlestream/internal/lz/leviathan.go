@@ -97,6 +97,8 @@ func (l *leviathanRun) readStrings(d *Decoder, payload *bitstream.Bytes, size in
 
 // finish runs the remaining commands.
 func (l *leviathanRun) finish(d *Decoder) error {
+	// Byte i of order says where recent distance i is, so moving one to the front is arithmetic.
+	order := uint64(0x0706050403020100)
 	for ; l.commandsLeft > 0; l.commandsLeft-- {
 		commands := &l.commandStrings[l.at&l.commandMask]
 		if len(*commands) == 0 {
@@ -118,18 +120,20 @@ func (l *leviathanRun) finish(d *Decoder) error {
 		if run+length > len(l.window)-l.at {
 			return errOverrun
 		}
-		if !l.copyLiterals(run) {
+		if run > 0 && !l.copyLiterals(run) {
 			return errLists
 		}
 
 		// The last entry is the next new distance, so a selector is an index.
-		l.recent[7] = d.distances[l.distances]
+		l.recent[order>>56&7] = d.distances[l.distances]
 		l.distances += (selector + 1) >> 3
-		distance := l.recent[selector]
-		copy(l.recent[1:], l.recent[:selector])
-		l.recent[0] = distance
-		l.distance = int(distance)
-		if err := l.match(length); err != nil {
+		slot, moved := order>>(8*selector&63)&7, uint64(1)<<(8*selector&63)<<8-1
+		order = order&^moved | order<<8&moved | slot
+		l.distance = int(l.recent[slot])
+		if at := l.at; length <= 16 && l.distance >= 8 && l.distance <= at && at+16 <= len(l.window) {
+			copyWords(vectorAt(l.window, at), vectorAt(l.window, at-l.distance))
+			l.at += length
+		} else if err := l.match(length); err != nil {
 			return err
 		}
 	}
