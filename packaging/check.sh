@@ -24,7 +24,7 @@ check() {
 dpkg -i "$checkout"/dist/uefs_*_"$arch".deb >/dev/null
 check /usr/bin/uefs "the .deb"
 # Small images tell dpkg to leave manuals out, so ask what the package holds.
-dpkg -c "$checkout"/dist/uefs_*_"$arch".deb | grep -q 'man1/uefs-mount.1.gz'
+dpkg -c "$checkout"/dist/uefs_*_"$arch".deb | grep 'man1/uefs-mount.1.gz' >/dev/null
 test -s /usr/share/bash-completion/completions/uefs
 
 tar -xzf "$checkout"/dist/uefs_*_linux_"$arch".tar.gz
