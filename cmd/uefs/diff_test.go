@@ -281,6 +281,17 @@ func TestDiffOfWhatWasJustExtractedIsEmpty(t *testing.T) {
 	}
 }
 
+func TestDiffOfLinFilesComparesWhatTheyHold(t *testing.T) {
+	u, source := newUser(t), fixture.Path(t, "lin/synthetic")
+	trace := "--trace=" + source + "/reads.json"
+	u.uefs("diff", trace, "--old-trace", source+"/reads-old.json", source, source).exits(diffSame).prints()
+	contains(t, u.uefs("diff", source, source).exits(diffTrouble).stdout, "not compared: TestUC1.lin: in OLD, ")
+
+	u.uefs("extract", trace, source, "saved").exits(0)
+	damage(t, u.path("saved/System/TestUC2.u"), 100, 1)
+	u.uefs("diff", trace, "saved", source).exits(diffDifferent).prints("changed: System/TestUC2.u")
+}
+
 func TestDiffSeesThroughHowJSONWasSaved(t *testing.T) {
 	u := newUser(t)
 	u.extractMK1Base("saved", "*.json")
@@ -378,7 +389,7 @@ func TestDiffDoesNotCallTheFilesOfALockedContainerRemoved(t *testing.T) {
 	}
 	lines := u.uefs("diff", "old", "new").exits(diffTrouble).says("1 container and 1 file could not be compared").lines()
 	contains(t, lines[0], "not compared: dlc.utoc: in NEW, ", "no key was given")
-	equal(t, "files", lines[1:], []string{"changed: G/base.ini", "not compared: G/dlc.ini: in NEW, dlc.utoc did not open"})
+	equal(t, "files", lines[1:], []string{"changed: G/base.ini", "not compared: G/dlc.ini: in NEW, dlc.utoc did not open in full"})
 
 	// Files that neither side lists may differ too.
 	u.uefs("diff", "new", "new").exits(diffTrouble).says("2 containers could not be compared")

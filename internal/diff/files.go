@@ -60,7 +60,7 @@ func (c *comparison) oneSided(e *entry) File {
 	}
 	f := File{Path: e.path, Status: [...]Status{Old: Removed, New: Added}[side]}
 	if name := c.gaps.unmatched[lacking]; name != "" {
-		f.Notes = []string{fmt.Sprintf("%s may have it in %s, which did not open", lacking, name)}
+		f.Notes = []string{fmt.Sprintf("%s may have it in %s, which did not open in full", lacking, name)}
 	}
 	if c.games[lacking].Extracted != nil && c.dirs[c.head.dir].on[lacking] == (tree.Stored{}) {
 		c.record(func(r *Report) { r.Elsewhere++ })

@@ -11,7 +11,7 @@ import (
 )
 
 // gaps keeps a file from being called added or removed when the other side may
-// have it in a container that did not open.
+// have it in a container that did not open, or only in part.
 type gaps struct {
 	// failed holds each side's gaps by the container's own name, and by path.
 	failed [2]map[string]*game.Gap
@@ -28,14 +28,13 @@ func (g *gaps) init(games [2]*game.Game) (all []Gap) {
 		for _, gap := range games[side].Gaps {
 			all = append(all, Gap{side, gap})
 			isNamesake := func(c *game.Container) bool { return containerKey(c.Name) == containerKey(gap.Container) }
-			switch {
-			case !slices.ContainsFunc(games[side].Containers, isNamesake): // a loose file or a folder
+			if !slices.ContainsFunc(games[side].Containers, isNamesake) { // a loose file or a folder
 				g.failed[side]["/"+tree.Fold(gap.Container)] = &gap
-			case slices.ContainsFunc(games[side].Containers, func(c *game.Container) bool { return isNamesake(c) && c.Err != nil }):
-				g.failed[side][containerKey(gap.Container)] = &gap
-				if !slices.ContainsFunc(games[side.other()].Containers, isNamesake) {
-					g.unmatched[side] = gap.Container
-				}
+				continue
+			}
+			g.failed[side][containerKey(gap.Container)] = &gap
+			if !slices.ContainsFunc(games[side.other()].Containers, isNamesake) {
+				g.unmatched[side] = gap.Container
 			}
 		}
 	}
@@ -58,5 +57,5 @@ func (g *gaps) hides(side Side, file, container string) error {
 	if gap == nil {
 		return nil
 	}
-	return fmt.Errorf("in %s, %s did not open", side, gap.Container)
+	return fmt.Errorf("in %s, %s did not open in full", side, gap.Container)
 }

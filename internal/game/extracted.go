@@ -19,7 +19,7 @@ type Extracted struct {
 }
 
 func holdsExtracted(in *input) bool {
-	return in.mayBeExtracted && in.single == "" && len(in.extractedNames()) > 0
+	return in.mayBeExtracted && in.single == "" && !holdsLin(in) && len(in.extractedNames()) > 0
 }
 
 // extractedNames leaves out what git, file managers and an interrupted extract

@@ -17,9 +17,10 @@ func isContainer(first byte) bool { return first == '{' || first == '[' }
 // stringEnd returns the offset after the string that opens at start.
 func stringEnd(text string, start int) int {
 	for i := start + 1; ; i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == '"' {
+		case '"':
 			return i + 1
 		}
 	}
