@@ -52,6 +52,7 @@ linters:
           deny: *ours
           allow:
             - github.com/uefs/uefs/lin
+            - github.com/uefs/uefs/internal/asset/recent
             - github.com/uefs/uefs/internal/tree
             - github.com/uefs/uefs/internal/diskfile
             - github.com/uefs/uefs/internal/parallel

@@ -38,6 +38,7 @@ var (
 	ut2004Tokens = tokenTable(func(t *[256]operands) {
 		fill(t, "A", 0x3B, 0x3E)
 		t[0x43], t[0x44], t[0x45] = "RNA", "N", "EE"
+		t[0x47] = "" // the end of a function
 	})
 )
 

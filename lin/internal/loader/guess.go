@@ -69,7 +69,7 @@ func describeCall(k *linker, arguments []token) scriptLoad {
 
 // guess imitates the game's loads after the level.
 func (l *loader) guess() {
-	actors := l.actors
+	actors := l.myLevel.note().actors
 	for _, event := range startEvents {
 		for _, actor := range actors {
 			l.send(event, actor.class)

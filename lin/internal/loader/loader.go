@@ -49,26 +49,27 @@ type object struct {
 	super, next, child *object
 	// inner is a StructProperty's struct, or an ArrayProperty's property.
 	inner *object
-	// notes is only for structs.
-	notes *structNotes
+	// notes is only for structs and levels.
+	notes *objectNotes
 }
 
-// structNotes is what later loads need to know of a struct, function or class.
-type structNotes struct {
+// objectNotes is what later loads need to know of an object.
+type objectNotes struct {
 	properties map[string]*object
-	// The rest is for guesswork: a class's defaults, the events sent to it, and
-	// the loads in an event's code.
+	// The rest is for guesswork: a class's defaults, the events sent to it, the
+	// loads in an event's code, and a level's actors.
 	defaults, sent []string
 	calls          []scriptLoad
+	actors         []*object
 }
 
 func (o *object) key() string { return o.linker.Names[o.linker.Exports[o.export].Name].Key }
 
 func (o *object) is(k kind) bool { return o != nil && o.layout.kind == k }
 
-func (o *object) note() *structNotes {
+func (o *object) note() *objectNotes {
 	if o.notes == nil {
-		o.notes = &structNotes{}
+		o.notes = &objectNotes{}
 	}
 	return o.notes
 }
@@ -86,12 +87,12 @@ type loader struct {
 	depth   int
 	steps   int
 	// short is an export that ended early, and counts only if the next one passes.
-	short *shortExport
-	// actors are those of the last Level read.
-	actors []*object
+	short  *shortExport
 	script script
 
-	hasLevel, endedInCommon bool
+	// myLevel is set once the map's Level, and all that it needs, has been read.
+	myLevel       *object
+	endedInCommon bool
 }
 
 type shortExport struct {

@@ -31,7 +31,7 @@ func best(pair *replay.Pair, run func(*loader)) *replay.Replay {
 	chosen := try(start, ofBuiltInClass)
 	// One folder's common.lin is reported to end during start-up, with the rest in the map's file.
 	if chosen.endedInCommon && pair.Map != nil {
-		if joined := try(replay.NewJoined, ofBuiltInClass); joined.hasLevel {
+		if joined := try(replay.NewJoined, ofBuiltInClass); joined.myLevel != nil {
 			joined.Note("its common.lin ends during start-up, and the map's file holds the rest")
 			start, chosen = replay.NewJoined, joined
 		}
@@ -40,7 +40,7 @@ func best(pair *replay.Pair, run func(*loader)) *replay.Replay {
 	for _, change := range []strayRefs{ofScriptClass, ofBuiltInClass} {
 		if f := chosen.Failure; f != nil && !f.Damaged && met&change != 0 {
 			// A wrong reading can stumble on for a while, so only reaching the level counts.
-			if other := try(start, ofBuiltInClass^change); other.Failure == nil || other.hasLevel && len(other.Copies) > len(chosen.Copies) {
+			if other := try(start, ofBuiltInClass^change); other.Failure == nil || other.myLevel != nil && len(other.Copies) > len(chosen.Copies) {
 				chosen = other
 			}
 		}
@@ -84,9 +84,9 @@ func (l *loader) loadLevel(needed bool) {
 	// Some maps also have a group of this name, so no other class will do.
 	level := l.find(k, []upk.Name{{Key: "mylevel"}}, "engine", "level")
 	if level.linker != nil && k.ClassOf(int(level.export)).Key == "level" {
-		l.hasLevel = l.loadTarget(level) != nil
+		l.myLevel = l.loadTarget(level)
 	}
-	if needed && !l.hasLevel {
+	if needed && l.myLevel == nil {
 		panic(stop{fmt.Errorf("%s has no Level named MyLevel", k.File.Path)})
 	}
 }

@@ -74,16 +74,14 @@ func (l *loader) lighting() {
 	}
 }
 
-func (l *loader) levelBase(*object) {
-	count := l.count32()
+func (l *loader) levelBase(o *object) {
+	count, notes := l.count32(), o.note()
 	l.skip(4) // capacity
-	var actors []*object
 	for range count {
 		if actor := l.ref(); actor != nil {
-			actors = append(actors, actor)
+			notes.actors = append(notes.actors, actor)
 		}
 	}
-	l.actors = actors
 	for range 4 { // the URL: protocol, host, map, portal
 		l.str()
 	}

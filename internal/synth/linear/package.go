@@ -1,0 +1,192 @@
+package linear
+
+import (
+	"encoding/binary"
+	"math/rand/v2"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf16"
+)
+
+const (
+	flagClient = 0x00010000
+	flagFrame  = 0x02000000
+
+	classFlags  = 0x040F0004
+	fieldFlags  = 0x00070004
+	editorFlags = 0x00340000
+)
+
+// A File is one file of the game before it was recorded.
+type File struct {
+	// Path has slashes.
+	Path string
+	Data []byte
+}
+
+func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// A draft is a package that is being invented.
+type draft struct {
+	path     string
+	licensee int
+	exports  []*thing
+}
+
+// A thing is an object of a draft.
+type thing struct {
+	home                *draft
+	name                string
+	class, super, outer *thing
+	flags               uint32
+	// number is its place among the exports, from 1. What is built into the game has none.
+	number   int
+	children []*thing
+	write    func(*writer)
+}
+
+func (d *draft) builtIn(name string) *thing { return &thing{home: d, name: name} }
+
+func (d *draft) add(t *thing) *thing {
+	d.exports = append(d.exports, t)
+	t.home, t.number = d, len(d.exports)
+	return t
+}
+
+// A buffer appends the engine's primitives.
+type buffer []byte
+
+func (b *buffer) u8(values ...byte) { *b = append(*b, values...) }
+func (b *buffer) u16(v int)         { *b = binary.LittleEndian.AppendUint16(*b, uint16(v)) }
+
+func (b *buffer) u32(values ...int) {
+	for _, v := range values {
+		*b = binary.LittleEndian.AppendUint32(*b, uint32(v))
+	}
+}
+
+func (b *buffer) ci(v int) {
+	var first byte
+	if v < 0 {
+		first, v = 0x80, -v
+	}
+	if v < 0x40 {
+		b.u8(first | byte(v))
+		return
+	}
+	*b = binary.AppendUvarint(append(*b, first|0x40|byte(v&0x3F)), uint64(v>>6))
+}
+
+// str uses UTF-16 only for what Latin-1 lacks.
+func (b *buffer) str(text string) {
+	switch units := append(utf16.Encode([]rune(text)), 0); {
+	case text == "":
+		b.ci(0)
+	case slices.Max(units) > 0xFF:
+		b.ci(-len(units))
+		for _, unit := range units {
+			b.u16(int(unit))
+		}
+	default:
+		b.ci(len(units))
+		for _, unit := range units {
+			b.u8(byte(unit))
+		}
+	}
+}
+
+// tables gathers the names and imports that a package's objects use.
+type tables struct {
+	draft       *draft
+	names       buffer
+	nameNumbers map[string]int
+	imports     buffer
+	imported    map[importKey]int
+}
+
+type importKey struct {
+	home  *draft
+	thing *thing
+}
+
+func (t *tables) name(text string) int {
+	if _, met := t.nameNumbers[text]; !met {
+		t.nameNumbers[text] = len(t.nameNumbers)
+		t.names.str(text)
+		t.names.u32(0x00070010)
+	}
+	return t.nameNumbers[text]
+}
+
+func (t *tables) ref(to *thing) int {
+	switch {
+	case to == nil:
+		return 0
+	case to.home == t.draft && to.number > 0:
+		return to.number
+	}
+	outer := t.importRow(importKey{home: to.home}, "Core", "Package", 0, stemOf(to.home.path))
+	if to.outer != nil {
+		outer = t.ref(to.outer)
+	}
+	if to.class == nil {
+		return t.importRow(importKey{thing: to}, "Core", "Class", outer, to.name)
+	}
+	return t.importRow(importKey{thing: to}, stemOf(to.class.home.path), to.class.name, outer, to.name)
+}
+
+func (t *tables) importRow(key importKey, classPackage, class string, outer int, name string) int {
+	if t.imported[key] == 0 {
+		t.imported[key] = -len(t.imported) - 1
+		t.imports.ci(t.name(classPackage))
+		t.imports.ci(t.name(class))
+		t.imports.u32(outer)
+		t.imports.ci(t.name(name))
+	}
+	return t.imported[key]
+}
+
+// file lays a package out as the editor does: summary, names, data, imports, exports.
+func (d *draft) file(random *rand.Rand) File {
+	t := &tables{draft: d, nameNumbers: map[string]int{}, imported: map[importKey]int{}}
+	t.name("Color") // so that None is not name 0
+	w := &writer{tables: t, random: random}
+	ends, rows := make([]int, len(d.exports)), make([]buffer, len(d.exports))
+	for i, e := range d.exports {
+		w.thing, w.links, w.bulk = e, nil, 0
+		e.write(w)
+		ends[i] = len(w.buffer)
+		rows[i].ci(t.ref(e.class))
+		rows[i].ci(t.ref(e.super))
+		rows[i].u32(t.ref(e.outer))
+		rows[i].ci(t.name(e.name))
+		rows[i].u32(int(e.flags))
+	}
+	namesAt := len(d.summary(t, 0, 0, 0))
+	dataAt := namesAt + len(t.names)
+	for _, at := range w.lazyEnds {
+		binary.LittleEndian.PutUint32(w.buffer[at:], binary.LittleEndian.Uint32(w.buffer[at:])+uint32(dataAt))
+	}
+	importsAt := dataAt + len(w.buffer)
+	file := slices.Concat(d.summary(t, namesAt, importsAt, importsAt+len(t.imports)), t.names, w.buffer, t.imports)
+	start := 0
+	for i, row := range rows {
+		file.u8(row...)
+		file.ci(ends[i] - start)
+		file.ci(dataAt + start)
+		start = ends[i]
+	}
+	return File{d.path, file}
+}
+
+func (d *draft) summary(t *tables, namesAt, importsAt, exportsAt int) (b buffer) {
+	b.u8(0xC1, 0x83, 0x2A, 0x9E)
+	b.u32(gameVersion|d.licensee<<16, 1, len(t.nameNumbers), namesAt, len(d.exports), exportsAt, len(t.imported), importsAt)
+	if d.licensee >= 12 {
+		b.u32(0x0FF0ADDE)
+		b.str("generated by uefs")
+	}
+	b.u32(0, 0, 0, 0, 1, len(d.exports), len(t.nameNumbers))
+	return b
+}

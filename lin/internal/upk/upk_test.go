@@ -1,0 +1,39 @@
+package upk
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/uefs/uefs/internal/fixture"
+	"github.com/uefs/uefs/lin/internal/wire"
+)
+
+func retailEngine(t *testing.T) []byte { return fixture.Read(t, "lin/common-stream-02c580.bin")[0x2D:] }
+
+func TestTheRetailSummaryAndNames(t *testing.T) {
+	c := &wire.Cursor{Data: retailEngine(t)}
+	want := Summary{Version: 100, Licensee: 17, NameTable: Table{0xE10, 0x88}, ExportTable: Table{0xFFA, 0x117AF3}, ImportTable: Table{0x4E, 0x11783E}}
+	if got := ReadSummary(c); got != want || c.At != want.NameTable.Offset {
+		t.Fatalf("%+v, ending at %#x", got, c.At)
+	}
+	for _, name := range []string{"None", "Color", "InternalTime", "Engine", "Core", "System"} {
+		if got := ReadName(c); got.Text != name || c.Err != nil {
+			t.Errorf("%q, %v; want %q", got.Text, c.Err, name)
+		}
+	}
+	if _, err := Parse(c.Data); !errors.Is(err, wire.ErrShort) {
+		t.Errorf("a cut header gives %v", err)
+	}
+}
+
+func TestCountsAndOffsetsAreBounded(t *testing.T) {
+	for at := 12; at < 36; at += 4 {
+		summary := slices.Clone(retailEngine(t))
+		binary.LittleEndian.PutUint32(summary[at:], 0xFFFFFFFF)
+		if _, err := Parse(summary); err == nil || err.Error() != "it passes the limit of 1048576 rows or 256 MiB" {
+			t.Errorf("field at %d: %v", at, err)
+		}
+	}
+}
