@@ -60,7 +60,7 @@ func TestWithNoMappingsAPackageStillListsItsExports(t *testing.T) {
 }
 
 func TestAStructWithAnUnknownLayoutEndsUnversionedProperties(t *testing.T) {
-	fields := assets.Fields{field("Kept", assets.Int(1)), field("Bag", assets.Raw{Struct: "InstancedPropertyBag", Data: []byte{0, 1}}), field("Lost", assets.Int(2))}
+	fields := assets.Fields{field("Kept", assets.Int(1)), field("Bag", assets.Raw{Struct: "PCGPoint", Data: []byte{0, 1}}), field("Lost", assets.Int(2))}
 	c, file := cook(t, unversionedFormat, Options{}, assets.Asset("/Game/A", "Tree", fields, nil))
 	export := at(t, decoded(t, c, file), "$exports", "A")
 	wantJSON(t, at(t, export, "$properties"), `{"Kept": 1}`)

@@ -129,9 +129,9 @@ func isWhole(data []byte) bool {
 // These figures are those of docs/json.md. The sets that they leave out are
 // unversioned, with no mappings to be had.
 var wholeExports = map[string]tally{
-	"5.8 tagged": {634, 627}, "5.8 unversioned": {634, 623}, "5.8 tagged pak": {9, 9}, "5.8 unversioned pak": {9, 9},
+	"5.8 tagged": {634, 631}, "5.8 unversioned": {634, 627}, "5.8 tagged pak": {9, 9}, "5.8 unversioned pak": {9, 9},
 	"5.8 patch": {3, 3}, "5.8 patch pak": {3, 3}, "5.8 android": {10, 10}, "mk1-shaped": {1, 1},
-	"4.27 tables": {359, 358}, "4.27 pak": {2131, 2131}, "4.27 android": {80, 80},
+	"4.27 tables": {359, 359}, "4.27 pak": {2131, 2131}, "4.27 android": {80, 80},
 }
 
 func TestEveryPackageGivesJSON(t *testing.T) {

@@ -85,10 +85,11 @@ func FuzzProperties(f *testing.F) {
 		specimens = slices.Concat(specimens, ourSpecimens(f, format, random), ourSpecimens(f, format, table(row("A", mapsOfEveryKind...))),
 			ourSpecimens(f, format, blueprintGame()...), ourSpecimens(f, format, textTable, stringTable))
 	}
-	for _, cook := range []string{"tagged", "unversioned"} {
+	specimens = append(specimens, ourSpecimens(f, unversionedFormat, table(row("A", append(rareNatives(505), bagOf(6, reward))...)))...)
+	for _, cook := range cooks {
 		g := open58(f, cook)
 		converters := bothStyles(f, g, optionsFor(f, cook))
-		for _, name := range []string{"DA_AllProperties", "DT_Composite", "CT_Rich", "CT_Simple", "S_Fixture", "BP_Fixture", "Font_Fixture"} {
+		for _, name := range []string{"DA_AllProperties", "DT_Composite", "CT_Rich", "CT_Simple", "S_Fixture", "BP_Fixture", "Font_Fixture", "MIDI_Fixture"} {
 			specimens = append(specimens, newSpecimen(f, g.Find(f, name), func(t *testing.T, changed File) { wantWellFormed(t, converters, changed) }))
 		}
 	}

@@ -12,7 +12,6 @@ var mk1Fields = func() assets.Fields {
 	const formula = "/Script/MK12.Formula"
 	inner := structOf(formula, field("Scale", assets.Float(1.5)))
 	head := func(name string, target assets.Object) assets.Struct { return structOf("", field(name, target)) }
-	native := func(name string, parts ...assets.Value) assets.Native { return assets.Native{Type: name, Parts: parts} }
 	pointer := native("MKFormulaDataPtr", head("ScriptStruct", formula), assets.Object(formula), inner)
 	null := native("MKFormulaDataPtr", head("ScriptStruct", ""), assets.Object(""))
 	return assets.Fields{

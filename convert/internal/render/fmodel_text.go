@@ -23,7 +23,17 @@ func (w *fmodelWriter) text(v value.Value) {
 	w.close('}')
 }
 
-// composedText leaves out the name of the history, and gives styles as numbers.
+func (w *fmodelWriter) missingText(table, key string) {
+	w.open('{')
+	w.member("TableId", table)
+	w.member("Key", key)
+	w.key("SourceString")
+	w.raw("null")
+	w.member("LocalizedString", "")
+	w.close('}')
+}
+
+// composedText leaves out the name of the history.
 func (w *fmodelWriter) composedText(v value.Value) {
 	history := v[1].Text
 	w.open('{')
@@ -37,8 +47,6 @@ func (w *fmodelWriter) composedText(v value.Value) {
 			w.argument(field)
 		case "Arguments":
 			w.arguments(history, field)
-		case "DateStyle", "TimeStyle", "TransformType":
-			w.int(int64(field[0].Bits))
 		default:
 			w.value(field)
 		}

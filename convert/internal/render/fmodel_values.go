@@ -30,8 +30,10 @@ func (w *fmodelWriter) value(v value.Value) {
 		w.enum(v)
 	case value.Delegates:
 		w.wrap("InvocationList", func() { w.array(v, w.value) })
-	case value.FieldPath, value.MissingText:
+	case value.FieldPath:
 		w.object(v[1:], w.value)
+	case value.MissingText:
+		w.missingText(v[1].Text, v[2].Text)
 	case value.Text:
 		w.text(v)
 	case value.ComposedText:
@@ -154,6 +156,8 @@ func (w *fmodelWriter) single(n *value.Node) {
 	switch n.Kind {
 	case value.Float32, value.Float64:
 		w.real(n.Float(), n.FloatSize())
+	case value.Ordinal:
+		w.int(int64(n.Bits))
 	case value.Object:
 		w.reference(int32(n.Bits))
 	case value.SoftPath:
@@ -175,7 +179,8 @@ func (w *fmodelWriter) single(n *value.Node) {
 
 func (w *fmodelWriter) softPath(n *value.Node) {
 	path, subpath := n.Text[:n.Bits], n.Text[min(int(n.Bits)+1, len(n.Text)):]
-	if path == "None" {
+	const firstPathOfTwoNames = 1007 // before it, an empty path is the name None
+	if path == "None" && w.Header.Version.Number >= firstPathOfTwoNames {
 		path = ""
 	}
 	w.open('{')

@@ -6,15 +6,15 @@ import "github.com/uefs/uefs/internal/asset/schema"
 // the same in every release, and suffice for most tables of Blueprint structs.
 var builtinLayouts = func() map[string]*schema.Layout {
 	of := func(kind schema.Kind) *schema.Type { return &schema.Type{Kind: kind} }
-	arrayOf := func(item *schema.Type) *schema.Type { return &schema.Type{Kind: schema.Array, Item: item} }
+	array := func(item *schema.Type) *schema.Type { return &schema.Type{Kind: schema.Array, Item: item} }
 	field := func(name string, t *schema.Type) schema.Field { return schema.Field{Name: name, Type: t, Count: 1} }
 	object, name, guid, vector := of(schema.Object), of(schema.Name), structNamed("Guid"), structNamed("Vector")
 	layouts := map[string]*schema.Layout{}
 	for typeName, fields := range map[string][]schema.Field{
 		"DataTable":          {field(RowStruct, object)},
-		"CompositeDataTable": {field("ParentTables", arrayOf(object)), field("OldParentTables", arrayOf(object)), field(RowStruct, object)},
+		"CompositeDataTable": {field("ParentTables", array(object)), field("OldParentTables", array(object)), field(RowStruct, object)},
 		"UserDefinedStruct": {
-			field("Status", of(schema.Byte)), field("Guid", guid), field("PropertyIDs", arrayOf(structNamed("UserDefinedPropertyID"))),
+			field("Status", of(schema.Byte)), field("Guid", guid), field("PropertyIDs", array(structNamed("UserDefinedPropertyID"))),
 		},
 		"UserDefinedPropertyID": {field("ID", guid), field("Name", name)},
 		"UserDefinedEnum":       {field("DisplayNameMap", &schema.Type{Kind: schema.Map, Key: name, Item: of(schema.Text)})},

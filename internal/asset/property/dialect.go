@@ -7,7 +7,7 @@ import (
 )
 
 // A dialect is the set of format changes that an engine release has.
-type dialect uint32
+type dialect uint64
 
 const (
 	tagStructGUID dialect = 1 << iota
@@ -32,6 +32,15 @@ const (
 	alignedChannels
 	channelVisibility
 	quantizedVectorLists
+	warpCounters
+	warpCountersGone
+	pinsAreNames
+	pinsKeepExpressions
+	pinsLoseExpressionNames
+	linearMaterialColors
+	naniteOverrideLists
+	nestedBagContainers
+	bagKeyTypes
 )
 
 // unsure are the changes whose release is not known for certain. Each is also
@@ -54,17 +63,26 @@ var changes = [...]struct {
 	{change: softPathIsIndex, version: 1008},
 	{change: controlByte, version: 1011},
 	{change: tagCompleteTypes, version: 1012},
+	{change: quantizedVectorLists}, // real files have lists, but other readers know of plain vectors
 	{change: wideEnumValues, release: 415},
 	{change: numberSignOption, release: 419},
+	{change: pinsAreNames, release: 419},
 	{change: curveTableMode, release: 422},
 	{change: invariantText, release: 423},
 	{change: fieldsInStruct, release: 425},
 	{change: fieldPathOwner, release: 426},
 	{change: alignedChannels, release: 426},
+	{change: warpCounters, release: 427},
 	{change: wideTextArguments, release: 500},
-	{change: quantizedVectorLists, release: 500},
-	{change: channelVisibility, release: 501},
+	{change: channelVisibility, release: 500},
+	{change: pinsKeepExpressions, release: 501},
+	{change: pinsLoseExpressionNames, release: 502},
 	{change: bareInstancedStruct, release: 503},
+	{change: naniteOverrideLists, release: 503},
+	{change: nestedBagContainers, release: 503},
+	{change: warpCountersGone, release: 505},
+	{change: linearMaterialColors, release: 506},
+	{change: bagKeyTypes, release: 508},
 	{change: fieldsWithoutFlags, release: 508},
 }
 

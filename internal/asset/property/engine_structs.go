@@ -8,23 +8,26 @@ import "github.com/uefs/uefs/internal/asset/value"
 func registerEngineStructs() {
 	registerSequences()
 	registerEffects()
+	registerMaterials()
+	registerBags()
 	register((*decoder).fontData, "FontData")
 	register(plain(append(same(i32.read, "StartU", "StartV", "USize", "VSize"),
 		part{"TextureIndex", u8.read}, part{"VerticalOffset", i32.read})...), "FontCharacter")
 	sampler := plain(part{"Prob", f32.readArray}, part{"Alias", i32.readArray}, part{"TotalWeight", f32.read})
 	register(plain(part{"AreaWeightedTriangleSampler", sampler}), "SkeletalMeshSamplingLODBuiltData")
+	register(plain(part{"TriangleIndices", i32.readArray}, part{"BoneIndices", i32.readArray}, part{"AreaWeightedSampler", sampler},
+		part{"Vertices", i32.readArray}), "SkeletalMeshSamplingRegionBuiltData")
+	register(plain(part{"Tick", i32.read}, part{"Message", (*decoder).midiMessage}), "MidiEvent")
+	register(onlyIfEmpty(u8), "Spline")
+	register(onlyIfEmpty(i32), "UniqueNetIdRepl")
 	register(plain(part{"CurrentVersion", u8.read}), "GameplayEffectVersion")
 	register(perPlatform(frameRate), "PerPlatformFrameRate")
 
 	// Read as lists, these could give values that look sound.
 	register((*decoder).ownFormat,
-		"ExpressionInput", "MaterialAttributesInput", "ColorMaterialInput", "ScalarMaterialInput", "VectorMaterialInput",
-		"Vector2MaterialInput", "ShadingModelMaterialInput", "SubstrateMaterialInput", "StrataMaterialInput",
-		"MovieSceneEvaluationFieldEntityTree", "MovieSceneSubSequenceTree", "MovieSceneTrackFieldData", "SectionEvaluationDataTree",
-		"MovieSceneEventParameters", "MovieSceneEvalTemplatePtr", "MovieSceneTrackImplementationPtr", "MovieSceneSequenceInstanceDataPtr",
-		"LevelSequenceObjectReferenceMap", "SkeletalMeshSamplingRegionBuiltData", "RawAnimSequenceTrack", "AttributeCurve",
-		"InstancedPropertyBag", "InstancedStructContainer", "RigVMPropertyBag", "UniversalObjectLocatorFragment",
-		"UniqueNetIdRepl", "MidiEvent", "PCGPoint")
+		"SectionEvaluationDataTree", "MovieSceneSegment", "MovieSceneSubSectionFieldData", "RawAnimSequenceTrack", "AttributeCurve",
+		"AnimationAttributeIdentifier", "CompressedRichCurve", "ClothLODData", "ClothLODDataCommon", "ClothTetherData", "EdGraphPinType",
+		"NiagaraDataInterfaceGPUParamInfo", "InstancedOverridablePropertyBag", "PCGDataPtrWrapper", "PCGPointArray", "PCGPoint")
 }
 
 func (d *decoder) ownFormat() {
@@ -32,7 +35,34 @@ func (d *decoder) ownFormat() {
 	d.open(value.Null)
 }
 
-var frameRate = plain(same(i32.read, "Numerator", "Denominator")...)
+// onlyIfEmpty reads a struct that is one zero where it is not in use.
+func onlyIfEmpty(head number) native {
+	return func(d *decoder) {
+		if value.Number(head.kind, d.Bytes(head.width)).Bits == 0 {
+			d.open(value.Null)
+		} else {
+			d.ownFormat()
+		}
+	}
+}
+
+var midiMessages = func() map[uint8]native {
+	kind := func(name string) part { return part{"Type", func(d *decoder) { d.putString(name) }} }
+	return map[uint8]native{
+		1: plain(append([]part{kind("Std")}, same(u8.read, "Status", "Data1", "Data2")...)...),
+		2: plain(kind("Tempo"), part{"MicsPerQuarterNoteH", u8.read}, part{"MicsPerQuarterNoteL", u16.read}),
+		4: plain(kind("TimeSig"), part{"Numerator", u8.read}, part{"Denominator", u8.read}),
+		8: plain(kind("Text"), part{"TextType", u8.read}, part{"TextIndex", u16.read}),
+	}
+}()
+
+func (d *decoder) midiMessage() {
+	if read := midiMessages[d.U8()]; read != nil {
+		read(d)
+	} else {
+		d.ownFormat()
+	}
+}
 
 func (d *decoder) fontData() {
 	if !d.Bool32() { // not cooked
@@ -49,70 +79,47 @@ func (d *decoder) fontData() {
 	d.close(at)
 }
 
-func registerSequences() {
-	id := plain(part{"Value", u32.read})
-	register(id, "MovieSceneSequenceID", "MovieSceneTrackIdentifier")
-	register(plain(part{"IdentifierIndex", i32.read}), "MovieSceneSegmentIdentifier")
-	register(plain(part{"SequenceID", id}, part{"TrackIdentifier", id}, part{"SectionIndex", u32.read}), "MovieSceneEvaluationKey")
-	bound := plain(part{"Type", byteEnum("Exclusive", "Inclusive", "Open")}, part{"Value", i32.read})
-	register(plain(same(bound, "LowerBound", "UpperBound")...), "MovieSceneFrameRange")
-	register(channel(f32), "MovieSceneFloatChannel")
-	register(channel(f64), "MovieSceneDoubleChannel")
-	fixedRate := plain(part{"PlayRate", f64.read})
-	register(func(d *decoder) {
-		if d.Bool32() {
-			fixedRate(d)
-		} else {
-			d.ownFormat()
-		}
-	}, "MovieSceneTimeWarpVariant")
-}
-
-// padded reads a value and skips the bytes that align it in memory.
-func padded(read native, padding int) native {
-	return func(d *decoder) {
-		read(d)
-		d.Skip(padding)
-	}
-}
-
-// bulk reads an array that starts with the size of an item.
-func bulk(size int, item native) native {
-	return func(d *decoder) {
-		if int(d.I32()) != size {
-			d.Fail(ErrOwnFormat)
-		}
-		d.collect(value.Array, size, item)
-	}
-}
-
-// channel reads an animated number.
-func channel(item number) native {
-	extrapolation := byteEnum("RCCE_Cycle", "RCCE_CycleWithOffset", "RCCE_Oscillate", "RCCE_Linear", "RCCE_Constant", "RCCE_None")
-	tangent := plain(append(same(f32.read, "ArriveTangent", "LeaveTangent", "ArriveTangentWeight", "LeaveTangentWeight"),
-		part{"TangentWeightMode", padded(u8.read, 3)})...)
-	key := plain(part{"Value", item.read}, part{"Tangent", tangent}, part{"InterpMode", u8.read}, part{"TangentMode", padded(u8.read, 2)})
-	older := append(same(extrapolation, "PreInfinityExtrap", "PostInfinityExtrap"),
-		part{"Times", bulk(4, natives["framenumber"])}, part{"Values", bulk(item.width+24, key)},
-		part{"DefaultValue", item.read}, part{"bHasDefaultValue", (*decoder).bool32}, part{"TickResolution", frameRate})
-	read := plain(older...)
-	return func(d *decoder) {
-		if !d.has(alignedChannels) {
-			d.ownFormat()
-			return
-		}
-		at := len(d.tape)
-		if read(d); d.has(channelVisibility) {
-			d.field("bShowCurve", (*decoder).bool32)
-			d.close(at)
-		}
-	}
-}
-
 func registerEffects() {
-	definition := structNamed("NiagaraTypeDefinition")
-	name, typeDef := part{"Name", (*decoder).nameValue}, part{"TypeDef", func(d *decoder) { d.composite(definition) }}
-	register(plain(name, typeDef), "NiagaraVariableBase")
+	name, typeDef := part{"Name", (*decoder).nameValue}, part{"TypeDef", listOf("NiagaraTypeDefinition")}
+	register(plain(name, typeDef), "NiagaraVariableBase", "NiagaraDataChannelVariable")
 	register(plain(name, typeDef, part{"VarData", u8.readArray}), "NiagaraVariable")
 	register(plain(name, typeDef, part{"Offset", i32.read}), "NiagaraVariableWithOffset")
+}
+
+func registerMaterials() {
+	register(materialInput(nil), "ExpressionInput", "MaterialAttributesInput")
+	register(materialInput(f32.read), "ScalarMaterialInput")
+	register(materialInput(u32.read), "ShadingModelMaterialInput", "StrataMaterialInput", "SubstrateMaterialInput")
+	register(materialInput(natives["vector2f"]), "Vector2MaterialInput")
+	register(materialInput(natives["vector3f"]), "VectorMaterialInput")
+	register(materialInput(either(linearMaterialColors, natives["linearcolor"], natives["color"])), "ColorMaterialInput")
+	overridden, rest := part{"OverrideMaterial", (*decoder).object}, structNamed("MaterialOverrideNanite")
+	register(either(naniteOverrideLists, func(d *decoder) {
+		at := d.open(value.Struct)
+		if d.Bool32() { // cooked
+			d.field(overridden.name, overridden.read)
+		}
+		d.fields(rest)
+		d.close(at)
+	}, plain(part{"OverrideMaterialRef", (*decoder).softPath}, part{"bEnableOverride", (*decoder).bool32}, overridden)), rest.Name)
+}
+
+// materialInput reads a pin of a material's graph, with its constant if it has one.
+func materialInput(constant native) native {
+	pin := append([]part{{"OutputIndex", i32.read}, {"InputName", either(pinsAreNames, (*decoder).nameValue, (*decoder).stringValue)}},
+		same(i32.read, "Mask", "MaskR", "MaskG", "MaskB", "MaskA")...)
+	return func(d *decoder) {
+		at, cooked := d.open(value.Struct), d.pkg.Cooked()
+		if !cooked || d.has(pinsKeepExpressions) {
+			d.field("Expression", (*decoder).object)
+		}
+		if d.parts(pin); cooked && !d.has(pinsLoseExpressionNames) {
+			d.field("ExpressionName", (*decoder).nameValue)
+		}
+		if constant != nil {
+			d.field("UseConstant", (*decoder).bool32)
+			d.field("Constant", constant)
+		}
+		d.close(at)
+	}
 }

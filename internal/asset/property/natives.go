@@ -27,8 +27,7 @@ func init() {
 	register((*decoder).guid, "Guid")
 	register((*decoder).softPath, "SoftObjectPath", "SoftClassPath", "StringAssetReference", "StringClassReference")
 	register((*decoder).names, "GameplayTagContainer")
-	register((*decoder).instancedStruct, "InstancedStruct")
-	register(plain(part{"Value", i32.read}), "FrameNumber")
+	register(frameNumber, "FrameNumber")
 	register(plain(part{"PackedBits", u32.read}), "NavAgentSelector")
 	register(plain(part{"DisplayName", (*decoder).nameValue}), "SmartName")
 	register(perPlatform(f32.read), "PerPlatformFloat")
@@ -56,10 +55,41 @@ func same(read native, names ...string) []part {
 func record(kind value.Kind, parts ...part) native {
 	return func(d *decoder) {
 		at := d.open(kind)
-		for _, p := range parts {
-			d.field(p.name, p.read)
-		}
+		d.parts(parts)
 		d.close(at)
+	}
+}
+
+// parts reads fields into the open struct.
+func (d *decoder) parts(parts []part) {
+	for _, p := range parts {
+		d.field(p.name, p.read)
+	}
+}
+
+func arrayOf(item native) native { return func(d *decoder) { d.collect(value.Array, 1, item) } }
+
+// listOf reads a struct that is stored as a property list, whatever its name.
+func listOf(name string) native {
+	t := structNamed(name)
+	return func(d *decoder) {
+		if d.descend() {
+			d.list(t)
+		} else {
+			d.open(value.Null)
+		}
+		d.depth--
+	}
+}
+
+// either chooses a layout by whether the release has a change.
+func either(change dialect, with, without native) native {
+	return func(d *decoder) {
+		if d.has(change) {
+			with(d)
+		} else {
+			without(d)
+		}
 	}
 }
 
@@ -104,6 +134,9 @@ func registerGeometry() {
 		add(plain(part{"Center", three}, part{"W", item}), "Sphere", "Sphere3")
 		add(plain(part{"Min", three}, part{"Max", three}, part{"IsValid", u8.read}), "Box", "Box3")
 		add(plain(same(four, "XPlane", "YPlane", "ZPlane", "WPlane")...), "Matrix", "Matrix44")
+		if suffix != "" { // a plain Transform is a list
+			register(plain(part{"Rotation", quaternion(four)}, part{"Translation", three}, part{"Scale3D", three}), "Transform3"+suffix)
+		}
 		// Vector2D and Box2D are the plain names, whatever the case of the D.
 		if suffix != "d" {
 			add(two, "Vector2D", "Vector2")
@@ -114,13 +147,8 @@ func registerGeometry() {
 	register(plain(same(three, "v1", "v2")...), "TwoVectors")
 	register(plain(append(same(three, "Center", "AxisX", "AxisY", "AxisZ"), same((*decoder).real, "ExtentX", "ExtentY", "ExtentZ")...)...), "OrientedBox")
 	register(natives["vector2f"], "DeprecateSlateVector2D")
-	register(func(d *decoder) {
-		if d.has(quantizedVectorLists) {
-			d.list(structNamed("Vector"))
-		} else {
-			three(d)
-		}
-	}, "Vector_NetQuantize", "Vector_NetQuantize10", "Vector_NetQuantize100", "Vector_NetQuantizeNormal")
+	register(either(quantizedVectorLists, listOf("Vector"), three),
+		"Vector_NetQuantize", "Vector_NetQuantize10", "Vector_NetQuantize100", "Vector_NetQuantizeNormal")
 }
 
 func registerIntegerVectors() {
@@ -132,10 +160,15 @@ func registerIntegerVectors() {
 }
 
 // byteEnum reads a byte as one of the names, or else as a number.
-func byteEnum(members ...string) native {
+func byteEnum(members ...string) native { return namedByte(value.String, members) }
+
+// ordinal is byteEnum for the enums that FModel shows as numbers.
+func ordinal(members ...string) native { return namedByte(value.Ordinal, members) }
+
+func namedByte(kind value.Kind, members []string) native {
 	return func(d *decoder) {
 		if stored := d.U8(); int(stored) < len(members) {
-			d.put(value.Node{Kind: value.String, Text: members[stored], Bits: uint64(stored)})
+			d.put(value.Node{Kind: kind, Text: members[stored], Bits: uint64(stored)})
 		} else {
 			d.put(value.Node{Kind: value.Uint, Bits: uint64(stored)})
 		}
@@ -153,6 +186,8 @@ func registerCurves() {
 	register(plain(same(f32.read, "Time", "Value")...), "SimpleCurveKey")
 	register(plain(append([]part{interpMode, tangentMode, weightMode}, same(f32.read,
 		"Time", "Value", "ArriveTangent", "ArriveTangentWeight", "LeaveTangent", "LeaveTangentWeight")...)...), "RichCurveKey")
+	register(plain(part{"Time", f32.read}, part{"Value", (*decoder).nameValue}), "NameCurveKey")
+	register(plain(part{"Time", f32.read}, part{"Value", (*decoder).stringValue}), "StringCurveKey")
 	register(plain(), "KeyHandleMap")
 }
 

@@ -1,7 +1,6 @@
 package property
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/uefs/uefs/internal/asset/schema"
@@ -66,29 +65,11 @@ func (d *decoder) carried(target *reference, read func(*schema.Type)) {
 	d.close(at)
 }
 
-// editorMark starts an old InstancedStruct that the editor has saved.
-var editorMark = []byte{0xAB, 0xAB, 0xAB, 0xAB}
-
-func (d *decoder) instancedStruct() {
-	if !d.has(bareInstancedStruct) {
-		if bytes.HasPrefix(d.Rest(), editorMark) {
-			d.Skip(len(editorMark))
-		}
-		if d.U8() != 0 { // the version
-			d.Fail(errBadValue)
-		}
-	}
-	target := d.index()
-	after := d.narrow(d.Count(1))
-	if target.node.Kind == value.Null && d.Len() == 0 || !d.ok() {
+// carriedByName is carried for a type that is stored as text, which may be empty.
+func (d *decoder) carriedByName(shown string, t schema.Type) {
+	if shown == "" {
 		d.open(value.Null)
-	} else {
-		d.carried(target, func(t *schema.Type) {
-			start := d.mark()
-			if d.sizedStruct(t); !d.keep(&start) {
-				d.giveUp(schema.Struct.String(), t)
-			}
-		})
+		return
 	}
-	d.Cursor = after
+	d.carried(&reference{node: value.Node{Kind: value.String, Text: shown}, asType: t}, d.composite)
 }

@@ -112,7 +112,7 @@ func (d *decoder) composedText(history int) {
 		d.dateText(history)
 	case historyTransform:
 		d.field("SourceText", text)
-		d.field("TransformType", byteEnum("ToLower", "ToUpper"))
+		d.field("TransformType", ordinal("ToLower", "ToUpper"))
 	case historyGenerator:
 		generator := d.FName()
 		if d.stringField("GeneratorTypeID", generator); !isNone(generator) {
@@ -123,7 +123,7 @@ func (d *decoder) composedText(history int) {
 
 func (d *decoder) dateText(history int) {
 	const customStyle = 5
-	style := byteEnum("Default", "Short", "Medium", "Long", "Full", "Custom")
+	style := ordinal("Default", "Short", "Medium", "Long", "Full", "Custom")
 	d.field("SourceDateTime", natives["datetime"])
 	custom := d.Len() > 0 && d.Rest()[0] == customStyle
 	if history != historyTime {

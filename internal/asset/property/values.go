@@ -19,6 +19,7 @@ type number struct {
 var (
 	u8  = number{value.Uint, 1}
 	i8  = number{value.Int, 1}
+	u16 = number{value.Uint, 2}
 	u32 = number{value.Uint, 4}
 	i32 = number{value.Int, 4}
 	u64 = number{value.Uint, 8}
@@ -27,7 +28,7 @@ var (
 	f64 = number{value.Float64, 8}
 
 	numbers = [schema.Unknown + 1]number{
-		schema.Byte: u8, schema.UInt16: {value.Uint, 2}, schema.UInt32: u32, schema.UInt64: u64,
+		schema.Byte: u8, schema.UInt16: u16, schema.UInt32: u32, schema.UInt64: u64,
 		schema.Int8: i8, schema.Int16: {value.Int, 2}, schema.Int: i32, schema.Int64: i64,
 		schema.Float: f32, schema.Double: f64,
 	}

@@ -21,6 +21,7 @@ const (
 	Float32         // Bits
 	Float64         // Bits
 	String          // Text
+	Ordinal         // Text names the number in Bits
 	Object          // Text is the path, Bits the package index
 	Unresolved      // Text is the hash or id of a reference
 	SoftPath        // Text is the path, Bits its length without the subpath

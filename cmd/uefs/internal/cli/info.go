@@ -139,7 +139,11 @@ func (a *app) printSummary(o overview) {
 			release += " assumed (it could be " + strings.Join(e.Alternatives, " or ") + "; --engine chooses)"
 		}
 		line("Engine", release)
-		line("Editor", "pick "+e.Editor+" in UAssetGUI, and open the files that --legacy shows")
+		advice := "pick " + e.Editor + " in UAssetGUI, and open the files that --legacy shows"
+		if e.Editor == "5.8" { // UAssetAPI lists this release, but misreads its imports
+			advice += "; if it misreads them, add --legacy-version 5.7 and pick 5.7"
+		}
+		line("Editor", advice)
 	}
 	line("Mappings", o.Mappings)
 	for _, key := range o.KeysNeeded {
