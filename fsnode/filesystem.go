@@ -32,6 +32,7 @@ type fileSystem struct {
 	tree    *tree.Tree
 	options Options
 	aliases *aliases
+	pusher  pusher
 	owner   fuse.Owner
 	// kernelCaps are the capabilities that the kernel offered.
 	kernelCaps uint64
@@ -43,13 +44,17 @@ func newFileSystem(t *tree.Tree, o Options) *fileSystem {
 		tree:          t,
 		options:       o,
 		aliases:       newAliases(),
+		pusher:        pusher{tree: t},
 		owner:         fuse.Owner{Uid: uint32(os.Getuid()), Gid: uint32(os.Getgid())},
 	}
 }
 
 func (f *fileSystem) String() string { return typeName }
 
-func (f *fileSystem) Init(server *fuse.Server) { f.kernelCaps = server.KernelSettings().Flags64() }
+func (f *fileSystem) Init(server *fuse.Server) {
+	f.kernelCaps = server.KernelSettings().Flags64()
+	f.pusher.store = server.InodeNotifyStoreCache
+}
 
 func (f *fileSystem) fail(node tree.Node, err error) fuse.Status {
 	f.options.Counters.Errors.Add(1)
@@ -147,6 +152,8 @@ func (f *fileSystem) Flush(<-chan struct{}, *fuse.FlushIn) fuse.Status { return 
 
 func (f *fileSystem) Read(_ <-chan struct{}, in *fuse.ReadIn, reply []byte) (fuse.ReadResult, fuse.Status) {
 	node, snapshot := f.aliases.resolve(in.NodeId)
+	f.pusher.reading.Add(1)
+	defer f.pusher.reading.Add(-1)
 	reply = reply[:min(len(reply), int(in.Size))]
 	var n int
 	var err error
@@ -158,6 +165,9 @@ func (f *fileSystem) Read(_ <-chan struct{}, in *fuse.ReadIn, reply []byte) (fus
 	// The kernel takes a short read for the end of the file, so none may follow an error.
 	if err != nil && !f.endsAt(node, snapshot, int64(in.Offset)+int64(n), err) {
 		return nil, f.fail(node, err)
+	}
+	if in.Offset == 0 && snapshot == nil && !node.IsGenerated() {
+		f.pusher.notice(in.Pid, node)
 	}
 	f.options.Counters.Reads.Add(1)
 	f.options.Counters.BytesRead.Add(int64(n))

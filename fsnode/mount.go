@@ -27,6 +27,7 @@ const (
 type Server struct {
 	dir, device string
 	done        chan struct{}
+	pusher      *pusher
 }
 
 // Mount shows a tree at dir, an absolute path with no symbolic link, and
@@ -38,7 +39,8 @@ func Mount(t *tree.Tree, dir string, o Options) (*Server, error) {
 	if o.Counters == nil {
 		o.Counters = &Counters{}
 	}
-	server, err := fuse.NewServer(newFileSystem(t, o), dir, &fuse.MountOptions{
+	files := newFileSystem(t, o)
+	server, err := fuse.NewServer(files, dir, &fuse.MountOptions{
 		Name:          typeName,
 		FsName:        o.Source,
 		Options:       append(platformOptions(dir), "ro"),
@@ -54,7 +56,7 @@ func Mount(t *tree.Tree, dir string, o Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: cannot mount: %s; %s", dir, strings.TrimSpace(err.Error()), mountRemedy(dir, o))
 	}
-	s := &Server{dir: dir, device: deviceAt(dir), done: make(chan struct{})}
+	s := &Server{dir: dir, device: deviceAt(dir), done: make(chan struct{}), pusher: &files.pusher}
 	go func() {
 		server.Serve()
 		close(s.done)
@@ -73,6 +75,7 @@ func (s *Server) Done() <-chan struct{} { return s.done }
 // Unmount removes the server's own mount. If that was detached earlier, the
 // folder may show another by now, which is left alone.
 func (s *Server) Unmount() (busy bool, err error) {
+	s.pusher.stop()
 	if !isOurMount(s.dir) || deviceAt(s.dir) != s.device {
 		return false, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -174,6 +175,33 @@ func TestBadBlockFailsOnlyItsOwnReads(t *testing.T) {
 	}
 	equal(t, "another file", readFile(t, dir+"/G/small.txt"), "fine")
 	contains(t, u.log(), "G/big.bin", "a.ucas")
+}
+
+func TestSmallFilesReadInOrderNeedFewRequests(t *testing.T) {
+	u := newUser(t)
+	files := make([]pack.File, 400)
+	for i := range files {
+		files[i] = pack.File{Path: fmt.Sprintf("G/%03d", i), Data: noise(uint64(i), 1+i*2731%9000)}
+	}
+	toc := u.ioStore("a.utoc", pack.IoStore{Method: "Zlib"}, files...)
+	damage(t, u.path("a.ucas"), len(readFile(t, u.path("a.ucas")))/2, 64)
+	dir := u.mount(toc)
+	read := u.shell(`cat "$1"/G/*`, dir).exits(1)
+	var want []byte
+	failed := 0
+	for _, file := range files {
+		if strings.Contains(read.stderr, file.Path+": Input/output error") {
+			failed++
+		} else {
+			want = append(want, file.Data...)
+		}
+	}
+	if failed == 0 || failed > 2 || read.stdout != string(want) {
+		t.Errorf("%d files failed, want the damaged one or two; the others are right: %v", failed, read.stdout == string(want))
+	}
+	if reads := statusOf(t, dir).Counters.Reads; reads > int64(len(files)/2) {
+		t.Errorf("%d files took %d requests", len(files), reads)
+	}
 }
 
 func TestMountListsAGameWhoseDataIsMissing(t *testing.T) {

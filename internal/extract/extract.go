@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path"
-	"runtime"
 	"slices"
 	"sync/atomic"
 
@@ -64,8 +63,8 @@ func Run(ctx context.Context, t *tree.Tree, files []tree.File, dest string, even
 	r := &run{tree: t, events: events, dest: d, stop: stop}
 
 	jobs := r.plan(files)
-	batches := batch(jobs, runtime.GOMAXPROCS(0))
-	workers := make([]worker, runtime.GOMAXPROCS(0))
+	batches := batch(jobs, parallel.Cores())
+	workers := make([]worker, parallel.Cores())
 	parallel.Workers(len(workers), len(batches), func(w, i int) {
 		for _, j := range batches[i] {
 			if ctx.Err() == nil {

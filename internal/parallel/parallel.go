@@ -7,10 +7,16 @@ import (
 	"sync/atomic"
 )
 
+var cores = runtime.GOMAXPROCS(0)
+
+// Cores returns how many jobs can run at once. It stays as it was at the start,
+// as a daemon raises GOMAXPROCS for threads that only wait.
+func Cores() int { return cores }
+
 // For calls job once for each of 0 to n-1, starting them in that order, and
 // returns when all are done.
 func For(n int, job func(i int)) {
-	Workers(runtime.GOMAXPROCS(0), n, func(_, i int) { job(i) })
+	Workers(cores, n, func(_, i int) { job(i) })
 }
 
 // Workers is For with a chosen number of workers. A job learns which worker

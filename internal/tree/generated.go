@@ -4,9 +4,10 @@ import (
 	"container/list"
 	"errors"
 	"maps"
-	"runtime"
 	"sync"
 	"time"
+
+	"github.com/uefs/uefs/internal/parallel"
 )
 
 const (
@@ -55,7 +56,7 @@ type generatedFile struct {
 
 func (g *generatedFiles) init() {
 	g.sizes, g.files = map[Node]Size{}, map[Node]*generatedFile{}
-	g.workers = make(chan struct{}, runtime.GOMAXPROCS(0))
+	g.workers = make(chan struct{}, parallel.Cores())
 }
 
 func (g *generatedFiles) size(n Node) (Size, bool) {

@@ -1,5 +1,7 @@
 package tree
 
+import "iter"
+
 // A Cursor is a place in a directory's listing; 0 is its start. It stays valid
 // for ever, so listing needs no open handle.
 type Cursor uint64
@@ -47,6 +49,23 @@ func (t *Tree) Entries(dir Node) ([]Entry, error) {
 		return true
 	})
 	return entries, err
+}
+
+// StoredAfter yields the stored files that are listed after one in its
+// directory, with their sizes. Empty files are left out.
+func (t *Tree) StoredAfter(file Node) iter.Seq2[Node, int64] {
+	return func(yield func(Node, int64) bool) {
+		s, err := t.Stored(file)
+		if err != nil || s.index == t.meta.index {
+			return
+		}
+		d := s.Parent().directory()
+		for s.at++; s.at < d.first+d.count; s.at++ {
+			if !s.IsDir() && s.Size() > 0 && !isReplaced(s, t.views) && !yield(s.node(), s.Size()) {
+				return
+			}
+		}
+	}
 }
 
 func isReplaced(s Stored, views []View) bool {

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -39,7 +38,7 @@ func (s *scout) prepare(dir Stored, views []View) {
 	}
 	// Backwards, to meet a runner that is working forwards through the same files.
 	last := d.first + d.count - 1
-	workers := runtime.GOMAXPROCS(0)
+	workers := parallel.Cores()
 	if d.count < parallelFrom {
 		workers = 1
 	}
@@ -60,7 +59,7 @@ func (s *scout) notice(dir Stored, views []View) {
 		s.streak = 0
 	}
 	s.expected = nextInWalk(dir)
-	if s.streak >= walkStreak && s.runners < runtime.GOMAXPROCS(0)-1 && !s.stopped.Load() {
+	if s.streak >= walkStreak && s.runners < parallel.Cores()-1 && !s.stopped.Load() {
 		s.runners++
 		s.running.Go(func() { s.run(views) })
 	}
