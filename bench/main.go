@@ -27,6 +27,7 @@ var suites = []suite{
 	{"codecs", codecs}, {"aes", aes},
 	{"cat", coldCat}, {"grep", grep}, {"daemon", daemonMemory}, {"find", listings}, {"scale", scale},
 	{"extract", extract}, {"table", longTable}, {"legacy", legacy}, {"diff", diff},
+	{"lin", linReplay}, {"trace", linTrace},
 }
 
 type settings struct {

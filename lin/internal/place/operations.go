@@ -25,7 +25,7 @@ type operationPlacer struct {
 func Operations(pair *replay.Pair, t *trace.Trace) *replay.Replay {
 	p := &operationPlacer{placer: newPlacer(pair, t)}
 	streamErr := p.walkStreams()
-	moves := newSearch(p, streamErr == nil).run()
+	moves := explain(p, streamErr == nil)
 	inProgress := p.apply(moves)
 	switch at := len(moves); {
 	case at < len(p.addresses):
@@ -112,6 +112,8 @@ func (p *operationPlacer) apply(moves []move) (inProgress string) {
 		move
 		firstPiece int
 		position   uint32
+		// guessed also covers what is read inside a twin, as that may be the other's.
+		guessed bool
 	}
 	var stack []begun
 	var pieces []replay.Piece
@@ -119,13 +121,13 @@ func (p *operationPlacer) apply(moves []move) (inProgress string) {
 		step := p.trace.Steps[i]
 		switch m.kind {
 		case moveBegin:
-			stack = append(stack, begun{m, len(pieces), step.To})
+			stack = append(stack, begun{m, len(pieces), step.To, m.twin > 0 || len(stack) > 0 && stack[len(stack)-1].guessed})
 		case moveWithin:
 			stack[len(stack)-1].position = step.To
 		case moveReturn:
 			top := stack[len(stack)-1]
 			if e := p.exportOf(top.move); int(top.position) == e.row().End() || p.NoteShort(e.pkg, e.index, int(top.position)) {
-				p.Complete(e.pkg, e.index, pieces[top.firstPiece:], top.twin > 0)
+				p.Complete(e.pkg, e.index, pieces[top.firstPiece:], top.guessed)
 				if top.twin > 0 {
 					p.noteTwins(e, export{pkg: p.Packages[top.twin-1]})
 				}

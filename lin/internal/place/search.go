@@ -66,6 +66,8 @@ type search struct {
 	hints *hints
 	// whole demands that nothing is in progress at the end.
 	whole bool
+	// lenient lets any export end short, which explains away too much to try first.
+	lenient bool
 	// positions holds, for each package but the top frame's, where it stands.
 	positions []uint32
 	done      []export
@@ -77,23 +79,34 @@ type search struct {
 	agreed int
 }
 
-func newSearch(p *operationPlacer, whole bool) *search {
-	s := &search{
-		operationPlacer: p, hints: newHints(p.trace), whole: whole,
-		moves: make([]move, len(p.addresses)), budget: baseBudget + budgetPerStep*len(p.addresses),
+// explain returns a move for each step, or for as many as it can.
+func explain(p *operationPlacer, whole bool) (best []move) {
+	hints := newHints(p.trace)
+	for _, lenient := range []bool{false, true} {
+		s := &search{
+			operationPlacer: p, hints: hints, whole: whole, lenient: lenient,
+			moves: make([]move, len(p.addresses)), budget: baseBudget + budgetPerStep*len(p.addresses),
+		}
+		for i, pkg := range p.Packages {
+			s.positions = append(s.positions, uint32(pkg.Length()))
+			clear(p.reads[i])
+		}
+		moves, solved := s.run()
+		if solved {
+			return moves
+		}
+		if len(moves) > len(best) {
+			best = moves
+		}
 	}
-	for _, pkg := range p.Packages {
-		s.positions = append(s.positions, uint32(pkg.Length()))
-	}
-	return s
+	return best
 }
 
-// run returns a move for each step, or for as many as it can explain.
-func (s *search) run() []move {
+func (s *search) run() (moves []move, solved bool) {
 	var options []move
 	for {
 		if s.step == len(s.moves) && (s.top == nil || !s.whole) {
-			return s.moves
+			return s.moves, true
 		}
 		if options = options[:0]; s.step < len(s.moves) {
 			options = s.meanings(options, s.trace.Steps[s.step])
@@ -101,7 +114,7 @@ func (s *search) run() []move {
 		if len(options) == 0 {
 			s.keepIfBest()
 			if len(s.forks) == 0 || s.budget < 0 {
-				return s.best
+				return s.best, false
 			}
 			options = append(options, s.goBack()...)
 		}
@@ -171,13 +184,14 @@ func (s *search) meanings(moves []move, step trace.Step) []move {
 	if returns && s.position == top.end {
 		moves = append(moves, move{kind: moveReturn})
 	}
-	if fromTop && s.position < top.end && step.To >= uint32(top.row().Offset) && step.To <= top.end && top.holds(step.To, step.Length) {
-		moves = append(moves, move{kind: moveWithin})
-	}
+	// A beginning must end in a matching return, so if it is wrong that will show.
 	if step.Reads && (top == nil || top.depth < replay.MaxDepth) {
 		moves = s.beginnings(moves, step)
 	}
-	if returns && s.position < top.end {
+	if fromTop && s.position < top.end && step.To >= uint32(top.row().Offset) && step.To <= top.end && top.holds(step.To, step.Length) {
+		moves = append(moves, move{kind: moveWithin})
+	}
+	if returns && s.position < top.end && (s.lenient || top.pkg.MayEndShort(top.index)) {
 		moves = append(moves, move{kind: moveReturn})
 	}
 	return moves
