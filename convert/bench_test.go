@@ -113,3 +113,30 @@ func BenchmarkClassify(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkLegacy does for real packages in memory what `extract --legacy` does.
+func BenchmarkLegacy(b *testing.B) {
+	for _, set := range []string{"5.8 tagged", "4.27 tables"} {
+		b.Run(set, func(b *testing.B) {
+			g := assettest.OpenSet(b, set)
+			var files []File
+			for _, f := range g.Packages {
+				if size := f.Main.Size(); size >= 6<<10 && size <= 24<<10 {
+					f.Main = assettest.Section(assettest.Bytes(b, f.Main))
+					files = append(files, f)
+				}
+			}
+			c, start := newConverter(b, g, Options{}), make([]byte, 1)
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				f := files[i%len(files)]
+				f.Key = uint64(i) | 1<<60 // past every cache
+				must(b, c.Convertible(f))
+				pair, err := c.Legacy(f)
+				must(b, err)
+				_, err = pair.Header.ReadAt(start, 0)
+				must(b, err)
+			}
+		})
+	}
+}

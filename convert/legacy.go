@@ -59,7 +59,7 @@ func newLegacyWriter(engine asset.Release, version string) (*legacyWriter, error
 }
 
 func (c *Converter) openZen(f File) (*asset.Package, error) {
-	p, err := c.library.NewJob().Open(f)
+	p, err := c.library.OpenOnce(f)
 	if err == nil && p.Zen != nil {
 		c.tellAssumptions(p)
 		return p, nil
@@ -76,7 +76,7 @@ func (c *Converter) Convertible(f File) error {
 	switch {
 	case err != nil:
 	case tolegacy.MayNotFit(p):
-		_, err = c.Legacy(f)
+		_, err = c.pairOf(p)
 	default:
 		err = tolegacy.Check(p, c.legacy.out)
 	}
@@ -93,16 +93,20 @@ func (c *Converter) Legacy(f File) (Pair, error) {
 	if err != nil {
 		return Pair{}, err
 	}
+	return c.pairOf(p)
+}
+
+func (c *Converter) pairOf(p *asset.Package) (Pair, error) {
 	converted, err := tolegacy.Convert(c.library, p, c.legacy.out)
 	if err != nil {
 		return Pair{}, err
 	}
 	if converted.Placeholders > 0 {
 		c.warn(fmt.Errorf("%s: %d import(s) cannot be named and get placeholders: it opens, but a mod saved from it loses them; "+
-			"add the game's global.utoc and the containers that it refers to", f.Path, converted.Placeholders))
+			"add the game's global.utoc and the containers that it refers to", p.File.Path, converted.Placeholders))
 	}
 	pair := Pair{Header: converted.Header, Exports: converted.Exports, ModTime: converted.ModTime}
-	c.legacy.pairs.Put(f.Key, pair, converted.Weight)
+	c.legacy.pairs.Put(p.File.Key, pair, converted.Weight)
 	return pair, nil
 }
 

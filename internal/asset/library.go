@@ -77,13 +77,21 @@ func (l *Library) open(f File) (*Package, error) {
 	if p, found := l.packages.Get(f.Key); found {
 		return p, nil
 	}
-	p, err := Parse(f, l.options.Engine)
-	if err != nil {
-		return nil, err
+	p, err := l.OpenOnce(f)
+	if err == nil {
+		l.packages.Put(f.Key, p, p.weight)
 	}
-	l.narrowRelease(p)
-	l.packages.Put(f.Key, p, p.weight)
-	return p, nil
+	return p, err
+}
+
+// OpenOnce parses a package that is not worth keeping. A cache full of such headers
+// costs more in garbage collection than parsing one again does.
+func (l *Library) OpenOnce(f File) (*Package, error) {
+	p, err := Parse(f, l.options.Engine)
+	if err == nil {
+		l.narrowRelease(p)
+	}
+	return p, err
 }
 
 // newIn58 is a struct that only 5.8 has.

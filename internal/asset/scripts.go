@@ -1,8 +1,8 @@
 package asset
 
 import (
-	"hash/maphash"
 	"math/bits"
+	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -30,7 +30,7 @@ type scriptTable struct {
 	entries []byte
 	// slots is an open-addressed index of entry numbers plus one.
 	slots   []uint32
-	seed    maphash.Seed
+	seed    uint64
 	objects []atomic.Pointer[Object]
 	// classes holds the ids that some entry gives as its class.
 	classes func() map[ObjectID]bool
@@ -46,7 +46,7 @@ func readWhole(f File) ([]byte, error) {
 
 // parseScripts reads UE5's one chunk, or UE4's two if names is not nil.
 func parseScripts(objects, names []byte) (*scriptTable, error) {
-	t := &scriptTable{seed: maphash.MakeSeed()}
+	t := &scriptTable{seed: rand.Uint64() | 1}
 	c := NewCursor(objects, nil)
 	if names == nil {
 		t.names = readNameBatch(&c)
@@ -87,10 +87,10 @@ func (t *scriptTable) field(entry, at int) ObjectID {
 	return ObjectID(le.Uint64(t.entries[entry*scriptObjectSize+at:]))
 }
 
-// slot hashes the id again with a random seed, or a table could be made whose
+// slot multiplies the id by a random seed, or a table could be made whose
 // ids all collide.
 func (t *scriptTable) slot(id ObjectID) *uint32 {
-	i, _ := bits.Mul64(maphash.Comparable(t.seed, uint64(id)), uint64(len(t.slots)))
+	i, _ := bits.Mul64(uint64(id)*t.seed, uint64(len(t.slots)))
 	for t.slots[i] != 0 && t.field(int(t.slots[i]-1), scriptOwnID) != id {
 		if i++; i == uint64(len(t.slots)) {
 			i = 0

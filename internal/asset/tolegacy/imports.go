@@ -34,6 +34,8 @@ type nodeKey struct {
 type importEntry struct {
 	node                int32 // -1 while the slot is free
 	classPackage, class fname
+	// classModule and className are those two as text.
+	classModule, className string
 }
 
 // resolveImports gives every slot a name and an outer. A zen map has the same
@@ -168,9 +170,25 @@ func comparePackages(a, b string) int {
 	return strings.Compare(strings.ToLower(a), strings.ToLower(b))
 }
 
-// classifyImports adds the names of classes after all others, so that they can
-// be given up by cutting the table short.
-func (p *plan) classifyImports(job *asset.Job) {
+// findClasses reports whether it changed the class of any import. It may be
+// called again, with a job that reads more packages.
+func (p *plan) findClasses(job *asset.Job) (changed bool) {
+	for slot := range p.Imports {
+		entry := &p.imports[slot]
+		if n := &p.nodes[entry.node]; n.outer < 0 || n.script && entry.className != "" {
+			continue
+		}
+		class := job.Class(p.Package, int32(-1-slot))
+		if name, module := class.Name, class.Package(); name != entry.className || module != entry.classModule {
+			entry.className, entry.classModule, changed = name, module, true
+		}
+	}
+	return changed
+}
+
+// nameClasses adds the names of classes after all others, so that they can be
+// given up by cutting the table short.
+func (p *plan) nameClasses() {
 	if len(p.imports) > 0 {
 		p.core, p.packageClass = p.names.ref(coreModule), p.names.ref("Package")
 	}
@@ -183,15 +201,25 @@ func (p *plan) classifyImports(job *asset.Job) {
 		case slot >= len(p.Imports):
 			entry.classPackage, entry.class = p.core, p.names.ref("Object")
 		default:
-			class := job.Class(p.Package, int32(-1-slot))
-			if entry.classPackage, entry.class = p.core, p.names.ref(class.Name); class.Package() != coreModule {
-				entry.classPackage = p.names.ref(class.Package())
+			if entry.classPackage, entry.class = p.core, p.names.ref(entry.className); entry.classModule != coreModule {
+				entry.classPackage = p.names.ref(entry.classModule)
 			}
-			if class.Name == "UserDefinedStruct" || class.Name == "UserDefinedEnum" {
+			if entry.className == "UserDefinedStruct" || entry.className == "UserDefinedEnum" {
 				p.blueprintTypes = append(p.blueprintTypes, int32(-1-slot))
 			}
 		}
 	}
+}
+
+// withClassesFrom replaces the guessed classes of a plan that names every import.
+func (p *plan) withClassesFrom(job *asset.Job) *plan {
+	full := *p
+	if full.imports = slices.Clone(p.imports); !full.findClasses(job) {
+		return p
+	}
+	full.names, full.blueprintTypes = newNameTable(p.names.own, p.addedNames(withoutNewClasses)), nil
+	full.nameClasses()
+	return &full
 }
 
 // standInClass returns a class that needs no name beyond the essential ones.

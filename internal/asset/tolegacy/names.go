@@ -1,6 +1,7 @@
 package tolegacy
 
 import (
+	"bytes"
 	"hash/crc32"
 	"slices"
 	"strconv"
@@ -17,9 +18,43 @@ type fname struct{ index, number uint32 }
 // A nameTable is the zen names, then those that the imports add.
 type nameTable struct {
 	own, added []string
-	// Scanning beats a map until it has been done often enough.
+	// Scanning a byte for each name beats a map until it has been done often enough.
+	marks        []byte
 	scans        int
 	exact, loose map[string]int
+}
+
+func newNameTable(own, added []string) nameTable {
+	const usualAdditions = 32
+	t := nameTable{own: own, marks: make([]byte, len(own), len(own)+usualAdditions), added: make([]string, 0, usualAdditions)}
+	for i, name := range own {
+		t.marks[i] = markOf(name)
+	}
+	for _, name := range added {
+		t.add(name)
+	}
+	return t
+}
+
+// markOf is the same for names that differ only in case.
+func markOf(name string) byte {
+	mark := byte(len(name))
+	if name != "" && name[len(name)-1] < utf8.RuneSelf {
+		mark += 37 * (name[len(name)-1] | ('a' - 'A'))
+	}
+	return mark
+}
+
+func (t *nameTable) add(name string) {
+	t.index(name, t.len())
+	t.added, t.marks = append(t.added, name), append(t.marks, markOf(name))
+}
+
+func (t *nameTable) at(i int) string {
+	if i < len(t.own) {
+		return t.own[i]
+	}
+	return t.added[i-len(t.own)]
 }
 
 func (t *nameTable) len() int { return len(t.own) + len(t.added) }
@@ -47,15 +82,14 @@ func (t *nameTable) ref(name string) fname {
 	index := t.find(base)
 	if index < 0 {
 		index = t.len()
-		t.added = append(t.added, base)
-		t.index(base, index)
+		t.add(base)
 	}
 	return fname{uint32(index), number}
 }
 
 // find prefers an exact match, and accepts one that differs in case.
 func (t *nameTable) find(name string) int {
-	const scansWorthAMap = 200
+	const scansWorthAMap = 1000
 	if t.scans++; t.scans == scansWorthAMap {
 		t.exact, t.loose = make(map[string]int, t.len()), make(map[string]int, t.len())
 		for i, name := range slices.Concat(t.own, t.added) {
@@ -71,20 +105,19 @@ func (t *nameTable) find(name string) int {
 		}
 		return -1
 	}
-	loose, first := -1, 0
-	for _, names := range [...][]string{t.own, t.added} {
-		for i, other := range names {
-			switch {
-			case len(other) != len(name):
-			case other == name:
-				return first + i
-			case loose < 0 && strings.EqualFold(other, name):
-				loose = first + i
-			}
+	loose, mark := -1, markOf(name)
+	for i := 0; ; i++ {
+		skipped := bytes.IndexByte(t.marks[i:], mark)
+		if skipped < 0 {
+			return loose
 		}
-		first += len(names)
+		switch i += skipped; {
+		case t.at(i) == name:
+			return i
+		case loose < 0 && strings.EqualFold(t.at(i), name):
+			loose = i
+		}
 	}
-	return loose
 }
 
 func (t *nameTable) index(name string, i int) {
@@ -165,18 +198,21 @@ func upper(c uint32) uint32 {
 // and the CRC-32 of the characters widened to four bytes.
 func nameHashes(t asset.RawText) (caseless, cased uint16) {
 	h, crc := uint32(0), ^uint32(0)
-	for i := 0; i < len(t.Data); i++ {
-		c := uint32(t.Data[i])
-		if t.Wide {
-			i++
-			c |= uint32(t.Data[i]) << 8
-		}
-		u := upper(c)
-		if h = h>>8 ^ msbTable[byte(h^u)]; t.Wide {
-			h = h>>8 ^ msbTable[byte(h^u>>8)]
-		}
+	step := func(c uint32) {
 		crc ^= c
 		crc = wordTables[3][byte(crc)] ^ wordTables[2][byte(crc>>8)] ^ wordTables[1][byte(crc>>16)] ^ wordTables[0][crc>>24]
+	}
+	if !t.Wide {
+		for _, c := range t.Data {
+			h = h>>8 ^ msbTable[byte(h^upper(uint32(c)))]
+			step(uint32(c))
+		}
+	}
+	for data := t.Data; t.Wide && len(data) >= 2; data = data[2:] {
+		c := uint32(le.Uint16(data))
+		h = h>>8 ^ msbTable[byte(h^upper(c))]
+		h = h>>8 ^ msbTable[byte(h^upper(c)>>8)]
+		step(c)
 	}
 	return uint16(h), uint16(^crc)
 }

@@ -18,7 +18,7 @@ func TestNameHashes(t *testing.T) {
 
 func TestNameLookup(t *testing.T) {
 	for _, earlierLookups := range []int{0, 1000} { // by scanning, and by map
-		table := nameTable{own: []string{"mesh", "Mesh", "Mesh_04", "ITEM"}}
+		table := newNameTable([]string{"mesh", "Mesh", "Mesh_04", "ITEM"}, nil)
 		for i := range earlierLookups {
 			table.find(fmt.Sprint(i))
 		}

@@ -40,11 +40,12 @@ type plan struct {
 }
 
 func newPlan(s *source, job *asset.Job) *plan {
-	p := &plan{source: s, names: nameTable{own: s.Names}}
+	own := s.Names
 	// A localised UE4 package has had the original's name appended.
 	if last := len(s.Names) - 1; s.Layout == asset.Zen4 && s.Zen.SourceName != s.Name && isLast(s, last) {
-		p.names.own = s.Names[:last]
+		own = own[:last]
 	}
+	p := &plan{source: s, names: newNameTable(own, nil)}
 	left := len(p.names.own)
 	for raw := range s.Zen.RawNames() {
 		if left--; left >= 0 {
@@ -52,7 +53,8 @@ func newPlan(s *source, job *asset.Job) *plan {
 		}
 	}
 	p.resolveImports(job)
-	p.classifyImports(job)
+	p.findClasses(job)
+	p.nameClasses()
 	return p
 }
 

@@ -96,7 +96,7 @@ func Convert(library *asset.Library, p *asset.Package, out asset.Release) (*Pair
 	case !draft.needsOthers:
 	case draft.placeholders == 0 && draft.size(withoutLoadOrder) <= size:
 		final = func() *plan {
-			if full := newPlan(s, library.NewJob()); full.placeholders == 0 && full.size(leastDetail) <= size {
+			if full := draft.withClassesFrom(library.NewJob()); full == draft || full.size(leastDetail) <= size {
 				return full
 			}
 			return draft
