@@ -29,9 +29,9 @@ func (o *Options) ReadKeyFiles() error {
 }
 
 func (g *Game) readKeys() error {
-	for _, key := range g.options.Keys {
+	for i, key := range g.options.Keys {
 		if err := g.keys.Add(key); err != nil {
-			return OptionError{err}
+			return OptionError{fmt.Errorf("key %d of %d given: %w", i+1, len(g.options.Keys), err)}
 		}
 	}
 	if err := g.options.ReadKeyFiles(); err != nil {
