@@ -160,7 +160,10 @@ func (w *writer) reserve(progress float64) {
 	if len(w.out) < sample || cap(w.out)-len(w.out) > sample/4 {
 		return
 	}
-	total := min(float64(len(w.out))*min(margin/progress, largestStep), float64(w.limit))
+	total := min(float64(len(w.out))*margin/progress, float64(w.limit))
+	if total > float64(len(w.out))*largestStep {
+		total /= largestStep / 4 // judge again from more rows, while the copy is still small
+	}
 	w.out = slices.Grow(w.out, max(int(total)-len(w.out), sample))
 }
 
