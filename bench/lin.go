@@ -20,16 +20,16 @@ import (
 	"github.com/uefs/uefs/internal/synth/linear"
 )
 
-// retailFiller gives common.lin about the exports, rows and bytes of the retail menu's.
-const retailFiller = 100
+// retail gives common.lin about the exports and the bytes of the retail menu's.
+const retail = 100
 
-func recordMenu(filler int) *linear.Recording {
-	generated := linear.Generate(linear.Plan{Filler: filler})
+func recordMenu(objects int) *linear.Recording {
+	generated := linear.Generate(linear.Plan{Objects: objects, Assets: retail})
 	return linear.Record(generated.Files, generated.Boots[linear.Menu])
 }
 
 func linReplay(l *lab) []report.Row {
-	dir := l.built("lin", func(dir string) error { return recordMenu(retailFiller).Write(dir) })
+	dir := l.built("lin", func(dir string) error { return recordMenu(retail).Write(dir) })
 	args := []string{"info", "--format", "json", dir}
 	l.checkReplay("loader", args)
 	var replaying, inflating timing
@@ -64,9 +64,9 @@ func inflateFiles(paths ...string) time.Duration {
 
 // linTrace uses operations alone, which take the most work for their size.
 func linTrace(l *lab) []report.Row {
-	const filler, leastSize = 10 * retailFiller, 100e6
+	const objects, leastSize = 8 * retail, 100e6
 	dir := l.built("lin-traced", func(dir string) error {
-		r := recordMenu(filler)
+		r := recordMenu(objects)
 		check(r.Write(dir))
 		file := must(os.Create(filepath.Join(dir, "reads.json")))
 		return errors.Join(r.WriteTrace(file, linear.Schema{Operations: true, Handles: true, OpIndex: true, Archives: true}), file.Close())

@@ -200,7 +200,7 @@ func TestFilesThatCannotBeReplayedSayWhy(t *testing.T) {
 }
 
 func TestNestingIsBounded(t *testing.T) {
-	b := generate(t, linear.Plan{Filler: 1}, linear.Menu)
+	b := generate(t, linear.Plan{Objects: 1, Assets: 1}, linear.Menu)
 	large := b.export("Large")
 	// An empty list of tags, then a function's first fields and endless returns.
 	function := slices.Concat(b.original(large)[:1], make([]byte, 13), []byte{0, 0, 0, 1}, bytes.Repeat([]byte{0x04}, 20_000))

@@ -91,7 +91,7 @@ func TestRealPackagesReplayUnderAnyOrderOfLoads(t *testing.T) {
 	for i, stem := range []string{"TestUC2", "TestUC1"} {
 		h := parsePackage(t, files[i].Data)
 		for export := range h.Exports {
-			if h.Exports[export].Outer == 0 || len(h.Named(h.Names[h.Exports[export].Name].Key)) == 1 && h.ClassOf(export).Key == "struct" {
+			if h.Exports[export].Outer == 0 || len(h.Named(nil, h.Names[h.Exports[export].Name].Key)) == 1 && h.ClassOf(export).Key == "struct" {
 				names[i] = append(names[i], stem+"."+h.Path(export))
 			}
 		}

@@ -73,7 +73,7 @@ func TestGeneratedGamesReplayInEveryWay(t *testing.T) {
 }
 
 func TestAGameOfManyObjectsReplays(t *testing.T) {
-	b := generate(t, linear.Plan{Filler: 4}, linear.Training)
+	b := generate(t, linear.Plan{Objects: 4, Assets: 4}, linear.Training)
 	for _, way := range []way{unguided, traced[2]} {
 		source := b.open(way.schema)
 		isWhole(t, source, way.method)

@@ -73,7 +73,7 @@ func TestACertainCopyWinsOverAGuess(t *testing.T) {
 }
 
 func TestPackagesWithOtherTablesAreNeverMixed(t *testing.T) {
-	menu, training := generate(t, linear.Plan{}, linear.Menu), generate(t, linear.Plan{Filler: 1}, linear.Training)
+	menu, training := generate(t, linear.Plan{}, linear.Menu), generate(t, linear.Plan{Objects: 1, Assets: 1}, linear.Training)
 	merged, warnings := lin.Merge(openAll(t, "", menu, training))
 	equal(t, "warnings", len(warnings), 1)
 	equal(t, "the fuller Engine.u", contents(t, merged)["System/Engine.u"], linear.Rebuilt(training.Recording)["System/Engine.u"])

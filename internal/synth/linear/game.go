@@ -11,8 +11,9 @@ import (
 // empty mips and lip-sync files.
 type Plan struct {
 	Seed uint64
-	// Filler adds ordinary objects. At 100 they match the retail menu's in number and size.
-	Filler int
+	// Objects adds small ones: fields, functions and actors. Assets adds large ones,
+	// and table rows. At 100 each, common.lin is about the size of the retail menu's.
+	Objects, Assets int
 	// Strays adds references in tags that no script declares.
 	Strays bool
 	// ShortMesh gives Sam's mesh bytes that the game never reads.
@@ -68,7 +69,7 @@ func Generate(plan Plan) *Game {
 	for _, d := range g.drafts {
 		game.Files = append(game.Files, d.file(g.random))
 	}
-	for i := range 35 * plan.Filler {
+	for i := range 35 * plan.Assets {
 		g.others = append(g.others, File{fmt.Sprintf("Lipsynch/int/Unused/%05d.bin", i), []byte{0}})
 	}
 	game.Files = append(game.Files, g.others...)
@@ -209,7 +210,7 @@ func (g *generator) makeEngine() {
 	base := g.class(e, "Engine", g.object)
 	game := g.class(e, "GameEngine", base)
 	g.defaults[base] = []tag{listTag("Needs", g.instance(e, "DefaultEngine", game), oddities, notes, g.actor)}
-	g.fillScripts(e, game, g.Filler)
+	g.fillScripts(e, game, g.Objects)
 }
 
 // everyTag has each type of value, size code and width of index.
@@ -257,8 +258,8 @@ func (g *generator) makeEchelon() {
 	g.image(hud, "NeverDrawn", 50)
 	canvas := g.class(g.echelon, "ECanvas", g.object)
 	g.defaults[canvas] = []tag{listTag("Needs", g.textures...)}
-	g.fillAssets(canvas, "Common", g.Filler)
-	g.fillScripts(g.echelon, canvas, 3*g.Filler/2)
+	g.fillAssets(canvas, "Common")
+	g.fillScripts(g.echelon, canvas, 3*g.Objects/2)
 
 	g.pawn, g.info = g.class(g.echelon, "EPawn", g.actor), g.class(g.echelon, "EchelonLevelInfo", g.actor)
 	g.class(g.echelon, "EPlayerController", g.actor)

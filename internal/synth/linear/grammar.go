@@ -45,7 +45,7 @@ var grammars = map[string]string{
 	"Mesh":               "Primitive",
 	"StaticMeshInstance": "Object [4] 4",
 	"ConvexVolume":       "Primitive [16 [12]] [16] 25",
-	"Polys":              "Object 4 {polygon 4 ref:actor ref:texture name ci ci}",
+	"Polys":              "Object polygons",
 	"LevelBase":          "Object actors str str str str [str] 8",
 	"Level":              "LevelBase ref:model 4 ref Refs4 Refs4 Refs4 Refs4 str preload:model 28 [shape] [4] node",
 	"StaticMesh":         "Primitive [32] 4 [2] 4 [2] 4 [18 ref:texture] 25 [collision] [12] [ref:texture] triangles meshversion",
@@ -176,8 +176,11 @@ func runTerms(m medium, terms []term) {
 // perform runs the parts whose shape depends on a value in them.
 func perform(m medium, t term) {
 	switch t.word {
-	case "polygon":
-		m.raw(48 + 12*m.count(0))
+	case "polygons":
+		for range m.number(m.number(1, 2, 3)) { // the count is stored twice
+			m.raw(48 + 12*m.count(0))
+			run(m, "4 ref:actor ref:texture name ci ci")
+		}
 	case "shape":
 		m.raw(map[int]int{1: 28, 2: 28, 4: 28, 8: 28, 64: 28, 16: 40, 32: 40}[m.number(1, 2, 4, 8, 16, 32, 64, 128)])
 	case "node":

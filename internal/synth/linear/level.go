@@ -35,15 +35,15 @@ func (g *generator) makeMap(home *draft) {
 		g.asset(home, "StaticMeshActor0", asset{grammar: "Object", class: g.staticMeshActor, links: links{"node": {g.patrolling}}}),
 	}
 	inMap := links{"texture": used["texture"], "actor": actors}
-	for i := range 30 * g.Filler {
+	for i := range 30 * g.Objects {
 		actors = append(actors, g.instance(home, fmt.Sprint("StaticMeshActor", i+1), g.staticMeshActor,
 			tag{name: "AVector", kind: kindStruct, of: "Vector", value: filler(12)}, tag{name: "ARotator", kind: kindStruct, of: "Rotator", value: filler(12)},
 			tag{name: "AFloat", kind: kindFloat, value: filler(4)}, objectTag("Skin", pick(g.random, g.textures))))
 	}
 	holder := g.class(home, "Holder", g.object)
-	g.fillAssets(holder, name, g.Filler)
+	g.fillAssets(holder, name)
 	inMap["polys"] = []*thing{g.asset(home, "Polys0", asset{grammar: "Polys", links: inMap})}
-	model := g.asset(home, "Model0", asset{grammar: "Model", links: inMap, bulk: 200 * g.Filler})
+	model := g.asset(home, "Model0", asset{grammar: "Model", links: inMap, bulk: 200 * g.Assets})
 	g.asset(home, "MyLevel", asset{grammar: "Level", links: links{"actors": actors, "model": {model}, "": {holder}}})
 }
 
@@ -69,9 +69,9 @@ func (g *generator) fillScripts(home *draft, needer *thing, classes int) {
 }
 
 // fillAssets adds packages of mostly unused textures and meshes, and a few large ones.
-func (g *generator) fillAssets(needer *thing, prefix string, filler int) {
+func (g *generator) fillAssets(needer *thing, prefix string) {
 	var added []*thing
-	for i := range (filler + 2) / 3 {
+	for i := range (g.Assets + 2) / 3 {
 		home := g.draft(fmt.Sprintf("Textures/%s_%d_tex.utx", prefix, i))
 		for j := range 1000 + i {
 			g.instance(home, fmt.Sprint("Unused_", i, "_", j), g.texture)

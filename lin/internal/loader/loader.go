@@ -199,7 +199,7 @@ func (l *loader) findImport(k *linker, ref upk.Ref) target {
 // and for another class anywhere.
 func (l *loader) find(k *linker, path []upk.Name, classPackage, class string) target {
 	best, bestFit := target{known: true}, 0
-	namesakes, chain := k.Named(path[0].Key), make([]upk.Name, 0, 4)
+	namesakes, chain := k.Named(make([]int32, 0, 8), path[0].Key), make([]upk.Name, 0, 4)
 	for _, export := range namesakes {
 		fit, itsClass := 1, k.ClassOf(int(export)).Key
 		switch {

@@ -65,24 +65,27 @@ func Collect(r *replay.Replay, tape *Tape, sums bool) []*Image {
 		return hash.Sum64()
 	}
 
-	counts := make([]int, len(r.Packages))
-	for _, c := range r.Copies {
-		counts[c.Package.Number]++
+	// chosen counts copies from 1. Of two of one export, a certain one wins.
+	chosen, counts := make([][]int32, len(r.Packages)), make([]int, len(r.Packages))
+	for i, p := range r.Packages {
+		chosen[i] = make([]int32, len(p.Exports))
 	}
-	copies := make([][]Part, len(r.Packages))
-	for i, n := range counts {
-		copies[i] = make([]Part, 0, n)
-	}
-	for _, guessed := range []bool{false, true} {
-		for _, c := range r.Copies {
-			if row, list := &c.Package.Exports[c.Export], &copies[c.Package.Number]; c.Guessed == guessed {
-				*list = append(*list, Part{int32(c.Export), uint32(row.Offset), uint32(row.Size), guessed, c.Pieces, tape, sum(c.Pieces)})
-			}
+	for i, c := range r.Copies {
+		if slot := &chosen[c.Package.Number][c.Export]; *slot == 0 || r.Copies[*slot-1].Guessed && !c.Guessed {
+			*slot = int32(i + 1)
+			counts[c.Package.Number]++
 		}
 	}
 	images, met := make([]*Image, 0, len(r.Packages)), map[*reel.File]bool{}
 	for i, p := range r.Packages {
-		images, met[p.File] = append(images, newPackage(p.File.Path, p.Header, copies[i])), true
+		parts := make([]Part, 0, counts[i])
+		for export, n := range chosen[i] {
+			if n > 0 {
+				row, c := &p.Exports[export], &r.Copies[n-1]
+				parts = append(parts, Part{int32(export), uint32(row.Offset), uint32(row.Size), c.Guessed, c.Pieces, tape, sum(c.Pieces)})
+			}
+		}
+		images, met[p.File] = append(images, newPackage(p.File.Path, p.Header, parts)), true
 	}
 	for _, side := range r.SideFiles {
 		if length := side.File.Length; !met[side.File] {

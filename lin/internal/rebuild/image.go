@@ -38,10 +38,10 @@ type Part struct {
 
 func (p *Part) end() uint32 { return p.Position + p.Length }
 
-// newPackage makes an image of some copies, given in order of preference.
+// newPackage makes an image of some exports.
 func newPackage(path string, h *upk.Header, copies []Part) *Image {
 	image, kept := &Image{Path: path, Header: h}, make([]bool, len(h.Exports))
-	slices.SortStableFunc(copies, func(a, b Part) int { return cmp.Compare(a.Position, b.Position) })
+	slices.SortFunc(copies, func(a, b Part) int { return cmp.Or(cmp.Compare(a.Position, b.Position), cmp.Compare(a.Export, b.Export)) })
 	var reached uint32
 	// Of two things that claim the same bytes, the file could show only one.
 	image.Parts = slices.DeleteFunc(copies, func(p Part) bool {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/uefs/uefs/lin/internal/reel"
 )
@@ -53,6 +54,9 @@ type SideFile struct {
 func (r *Replay) Complete(p *Package, export int, pieces []Piece, guessed bool) {
 	if cap(r.pieces)-len(r.pieces) < len(pieces) {
 		r.pieces = make([]Piece, 0, max(len(pieces), min(2*cap(r.pieces)+64, 4096)))
+	}
+	if len(r.Copies) == cap(r.Copies) {
+		r.Copies = slices.Grow(r.Copies, len(r.Copies)) // append alone would grow by a quarter
 	}
 	first := len(r.pieces)
 	r.pieces = append(r.pieces, pieces...)

@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/uefs/uefs/lin/internal/wire"
@@ -32,9 +31,6 @@ const (
 
 // A Ref is 0 for nothing, n for export n-1, and -n for import n-1.
 type Ref int32
-
-// A Name is an entry of the name table. Names compare by Key.
-type Name struct{ Text, Key string }
 
 // An Import names an object of another package. With no Outer, it is a package.
 type Import struct {
@@ -87,7 +83,7 @@ type Header struct {
 	// Stored is the four parts, as a stream has them.
 	Stored []byte
 
-	byName func() map[string][]int32
+	byName func() nameIndex
 }
 
 // Length is that of the original file, which the export table ends.
@@ -133,13 +129,6 @@ func ReadSummary(c *wire.Cursor) (s Summary) {
 	return s
 }
 
-// ReadName reads a row of the name table.
-func ReadName(c *wire.Cursor) Name {
-	text := c.Text()
-	c.Take(4) // flags
-	return Name{text, strings.ToLower(text)}
-}
-
 // Parse reads the header that starts a stream's remaining bytes, and keeps none of them.
 func Parse(stream []byte) (*Header, error) {
 	c := &wire.Cursor{Data: stream}
@@ -152,10 +141,7 @@ func Parse(stream []byte) (*Header, error) {
 		return nil, c.Err
 	}
 	ends := [4]int{c.At}
-	h.Names = make([]Name, h.NameTable.Count)
-	for i := range h.Names {
-		h.Names[i] = ReadName(c)
-	}
+	h.Names = ReadNames(c, h.NameTable.Count)
 	ends[1] = c.At
 	h.Imports = make([]Import, h.ImportTable.Count)
 	for i := range h.Imports {

@@ -2,6 +2,8 @@ package upk
 
 import (
 	"bytes"
+	"hash/maphash"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -76,18 +78,32 @@ func (h *Header) ClassPackageOf(export int, own string) string {
 	return own
 }
 
-// Named returns the exports whose name has a key, in table order.
-func (h *Header) Named(key string) []int32 { return h.byName()[key] }
-
-func (h *Header) indexNames() map[string][]int32 {
-	index, room := make(map[string][]int32, min(len(h.Names), len(h.Exports))), make([]int32, len(h.Exports))
-	for i := range h.Exports {
-		key := h.Names[h.Exports[i].Name].Key
-		namesakes, found := index[key]
-		if !found {
-			namesakes = room[i : i : i+1] // most names have one export, and need no list of their own
+// Named appends the exports whose name has a key, in table order.
+func (h *Header) Named(exports []int32, key string) []int32 {
+	index := h.byName()
+	for link := *index.head(key); link > 0; link = index.next[link-1] {
+		if h.Names[h.Exports[link-1].Name].Key == key {
+			exports = append(exports, link-1)
 		}
-		index[key] = append(namesakes, int32(i))
+	}
+	return exports
+}
+
+// A nameIndex is a hash table with no pointers, which is several times quicker to
+// fill than a map. Its links are exports counted from 1.
+type nameIndex struct{ heads, next []int32 }
+
+var nameSeed = maphash.MakeSeed()
+
+func (x nameIndex) head(key string) *int32 {
+	return &x.heads[maphash.String(nameSeed, key)&uint64(len(x.heads)-1)]
+}
+
+func (h *Header) indexNames() nameIndex {
+	index := nameIndex{make([]int32, 1<<bits.Len(uint(len(h.Exports)))), make([]int32, len(h.Exports))}
+	for i := len(h.Exports) - 1; i >= 0; i-- {
+		head := index.head(h.Names[h.Exports[i].Name].Key)
+		index.next[i], *head = *head, int32(i+1)
 	}
 	return index
 }

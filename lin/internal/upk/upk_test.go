@@ -18,10 +18,9 @@ func TestTheRetailSummaryAndNames(t *testing.T) {
 	if got := ReadSummary(c); got != want || c.At != want.NameTable.Offset {
 		t.Fatalf("%+v, ending at %#x", got, c.At)
 	}
-	for _, name := range []string{"None", "Color", "InternalTime", "Engine", "Core", "System"} {
-		if got := ReadName(c); got.Text != name || c.Err != nil {
-			t.Errorf("%q, %v; want %q", got.Text, c.Err, name)
-		}
+	names := []Name{{"None", "none"}, {"Color", "color"}, {"InternalTime", "internaltime"}, {"Engine", "engine"}, {"Core", "core"}, {"System", "system"}}
+	if got := ReadNames(c, len(names)); !slices.Equal(got, names) {
+		t.Errorf("%q, %v", got, c.Err)
 	}
 	if _, err := Parse(c.Data); !errors.Is(err, wire.ErrShort) {
 		t.Errorf("a cut header gives %v", err)
@@ -35,5 +34,12 @@ func TestCountsAndOffsetsAreBounded(t *testing.T) {
 		if _, err := Parse(summary); err == nil || err.Error() != "it passes the limit of 1048576 rows or 256 MiB" {
 			t.Errorf("field at %d: %v", at, err)
 		}
+	}
+}
+
+func TestNamesThatAreNotPlain(t *testing.T) {
+	c := &wire.Cursor{Data: []byte("\x04\xC9t\xE9\x00...." + "\x00...." + "\x82\x14\x04\x00\x00...." + "\x04A\x00B\x00....")}
+	if got, want := ReadNames(c, 4), []Name{{"Été", "été"}, {}, {"Д", "д"}, {"A", "a"}}; !slices.Equal(got, want) {
+		t.Errorf("%q, %v", got, c.Err)
 	}
 }

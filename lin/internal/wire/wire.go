@@ -119,15 +119,18 @@ func (c *Cursor) Compact() int {
 	return value
 }
 
-// Text reads a name or a path.
-func (c *Cursor) Text() string {
+// StoredText reads a name or a path, and leaves it as it is stored.
+func (c *Cursor) StoredText() (stored []byte, wide bool) {
 	n := c.Compact()
 	if n > MaxText || n < -MaxText {
 		c.Fail(ErrMalformed)
 	}
-	stored := c.Take(TextSize(n))
+	stored = c.Take(TextSize(n))
 	if len(stored) > 0 && stored[len(stored)-1] != 0 {
 		c.Fail(ErrMalformed)
 	}
-	return Text(stored, n < 0)
+	return stored, n < 0
 }
+
+// Text reads a name or a path.
+func (c *Cursor) Text() string { return Text(c.StoredText()) }
