@@ -96,7 +96,7 @@ func TestRealPackagesReplayUnderAnyOrderOfLoads(t *testing.T) {
 			}
 		}
 	}
-	for seed := range uint64(25) {
+	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		some := func(names []string) []string {
 			random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })

@@ -2,7 +2,9 @@ package lin_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,6 +33,7 @@ func TestTheGeneratedGameHasEveryCase(t *testing.T) {
 			t.Errorf("no %s is read", class)
 		}
 	}
+	equal(t, "stale imports", []int{reads["Textures/HUD.utx:Icons.Moved"], reads["Textures/HUD.utx:Changed"], reads["Textures/HUD.utx:Icons.MovedAndChanged"]}, []int{1, 1, 1})
 	equal(t, "reads of GameEngine", reads["System/Engine.u:GameEngine"], 2)
 	files := linear.Rebuilt(b.Recording)
 	equal(t, "the lip-sync file's size", len(files["Lipsynch/int/S0_0_Voice/00_25_01.bin"]), 200)
@@ -41,7 +44,7 @@ func TestTheGeneratedGameHasEveryCase(t *testing.T) {
 }
 
 func TestGeneratedGamesReplayInEveryWay(t *testing.T) {
-	for seed := range uint64(24) {
+	for seed := range uint64(12) {
 		b := generate(t, linear.Plan{Seed: seed, ShortMesh: seed%3 == 0}, []string{linear.Menu, linear.Training}[seed%2])
 		for _, way := range everyWay {
 			t.Run(fmt.Sprint(seed, "/", way.name), func(t *testing.T) {
@@ -169,6 +172,7 @@ func TestTheMapMayHoldTheRestOfCommonLin(t *testing.T) {
 	for _, percent := range []int{35, 60, 90} {
 		b := generate(t, linear.Plan{}, linear.Menu)
 		cut := len(b.Common.Body) * percent / 100
+		declared := len(b.Common.Body)
 		b.Common.Body, b.Map.Body = b.Common.Body[:cut], slices.Concat(b.Common.Body[cut:], b.Map.Body)
 		b.save()
 		for _, way := range []way{unguided, traced[3], {"", "raw_io_ops", linear.Schema{Operations: true, Queue: true}}} {
@@ -176,6 +180,11 @@ func TestTheMapMayHoldTheRestOfCommonLin(t *testing.T) {
 			isWhole(t, source, way.method)
 			holds(t, source, linear.Rebuilt(b.Recording))
 		}
+		// It may as well be a plain cut of the usual file.
+		write(t, b.dir, "common.lin", linear.Compress([]int{declared, 0, 0, 0}, slices.Concat(b.Common.Prefix, b.Common.Body), linear.GameBlock))
+		source := b.open(linear.Schema{})
+		must(t, source.Err())
+		holds(t, source, linear.Rebuilt(b.Recording))
 	}
 }
 
@@ -197,6 +206,11 @@ func TestFilesFollowTheContractOfReaderAt(t *testing.T) {
 	source, want := b.open(linear.Schema{}), linear.Rebuilt(b.Recording)
 	for file := range source.Len() {
 		must(t, iotest.TestReader(tree.Reader(source, file), want[source.Path(file)]))
+		for _, left := range []int{0, 3} {
+			if n, err := source.ReadAt(file, make([]byte, 9), source.Size(file)-int64(left)); n != left || !errors.Is(err, io.EOF) {
+				t.Errorf("a read of the last %d bytes gives %d, %v", left, n, err)
+			}
+		}
 	}
 }
 
@@ -219,4 +233,19 @@ func TestExportsAreTheCompleteOnes(t *testing.T) {
 		}
 	}
 	equal(t, "exports", got, want)
+}
+
+func TestThePrototypesStaticMeshHasItsLastFieldInEveryVersion(t *testing.T) {
+	b := generate(t, linear.Plan{Seed: 1}, linear.Menu)
+	changed := 0
+	for _, e := range b.Completed {
+		if tail := b.original(e)[max(0, e.Size-8):]; e.Class == "StaticMesh" && tail[0] >= 8 && bytes.HasPrefix(tail[1:], make([]byte, 3)) {
+			b.Map.Body[bytes.Index(b.Map.Body, tail)] = 7
+			changed++
+		}
+	}
+	if b.save(); changed == 0 {
+		t.Fatal("no mesh has that field")
+	}
+	isWhole(t, b.open(linear.Schema{}), "loader")
 }

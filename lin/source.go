@@ -84,9 +84,6 @@ func (s *Source) StoredSize() (size int64) {
 // Len counts the files.
 func (s *Source) Len() int { return len(s.images) }
 
-// Path is where a file lay below the game's folder, with slashes.
-func (s *Source) Path(file int) string { return s.images[file].Path }
-
 // List reports every file's path.
 func (s *Source) List(to tree.Lister) error {
 	for file, image := range s.images {

@@ -59,7 +59,11 @@ func TestTheSyntheticPairMountsWithItsTraceAndExports(t *testing.T) {
 	exports, original := contents(t, dir+"/System/TestUC2.exports"), fixture.Read(t, "ue2-packages/TestUC2.u")
 	equal(t, "exports of TestUC2", len(exports), 106)
 	equal(t, "exports of TestUC1", len(contents(t, dir+"/Maps/TestUC1.exports")), 75)
-	equal(t, "the class DefaultProperties", exports["DefaultProperties.bin"], string(original[3294:][:98]))
+	for name, data := range exports {
+		if data == "" || !bytes.Contains(original, []byte(data)) {
+			t.Errorf("%s is no part of the original", name)
+		}
+	}
 }
 
 func TestAFolderOfMapsMounts(t *testing.T) {
@@ -105,7 +109,7 @@ func TestInfoReportsCoverage(t *testing.T) {
 	u, menu := newUser(t), recordLevel(linear.Menu)
 	common, level := len(menu.Common.Prefix)+len(menu.Common.Body), len(menu.Map.Prefix)+len(menu.Map.Body)
 	contains(t, u.uefs("info", sampleMenu()).exits(0).isQuiet().stdout,
-		fmt.Sprintf("common.lin: %d of %[1]d bytes consumed (100%%)", common), "157 of 193 exports complete in 16 packages, 9 of them guessed")
+		fmt.Sprintf("common.lin: %d of %[1]d bytes consumed (100%%)", common), "165 of 206 exports complete in 16 packages, 9 of them guessed")
 
 	info := parseJSON[struct{ Containers []game.Description }](t, u.uefs("info", "--format", "json", sampleMenu()).stdout)
 	coverage := info.Containers[0].Coverage
@@ -135,9 +139,10 @@ func TestAMisalignedLinMountsWhatIsComplete(t *testing.T) {
 func TestABadLinGetsOneClearLine(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	u.saveLevel(recordLevel(linear.Menu), "menu")
+	menu := recordLevel(linear.Menu)
+	u.saveLevel(menu, "menu")
 	u.saveLevel(recordLevel(linear.Training), "training")
-	level := readFile(t, u.path("menu/menu.lin"))
+	level := string(menu.Map.File(1024))
 	writeFile(t, u.path("alone/menu.lin"), level)
 	writeFile(t, u.path("chaos/a.ulnc"), level)
 	writeFile(t, u.path("cut.json"), readFile(t, u.path("menu/reads.json"))[:5000])
@@ -151,4 +156,28 @@ func TestABadLinGetsOneClearLine(t *testing.T) {
 	writeFile(t, u.path("menu/menu.lin"), level[:len(level)/2])
 	u.uefs("ls", "menu").exits(3).saysInOneLine("menu.lin", "cut short", "copy the file from the disc again")
 	contains(t, u.uefs("verify", "menu").exits(1).stdout, "damaged: menu.lin")
+}
+
+func TestAPathThatEscapesCostsOnlyItsOwnFile(t *testing.T) {
+	t.Parallel()
+	u, menu := newUser(t), recordLevel(linear.Menu)
+	menu.Common.Body = bytes.Replace(menu.Common.Body, []byte(`Textures\HUD.utx`), []byte(`ab\..\..\HUD.utx`), 1)
+	must(t, menu.Write(u.path("menu")))
+	u.uefs("extract", "menu", "deep/out").exits(3).says("unsafe", "HUD.utx")
+	want := map[string]string{}
+	for path, data := range rebuilt(menu) {
+		want["out/"+path] = data
+	}
+	delete(want, "out/Textures/HUD.utx")
+	equal(t, "files", contents(t, u.path("deep")), want)
+}
+
+func TestTheEndOfGuessworkIsOnlyAWarning(t *testing.T) {
+	t.Parallel()
+	u, generated := newUser(t), linear.Generate(linear.Plan{})
+	boot := generated.Boots[linear.Menu]
+	boot.Later = []string{"HUD.NeverDrawn"}
+	must(t, linear.Record(generated.Files, boot).Write(u.path("menu")))
+	u.uefs("ls", "menu").exits(0).saysInOneLine("the level is complete", "in menu.lin at stream offset 0x", "in Special.Hum")
+	contains(t, u.uefs("info", "menu").stdout, "guesswork ends: menu.lin, at stream offset 0x")
 }

@@ -62,7 +62,7 @@ func (g *Game) openLin(inputs []*input) ([]*Container, error) {
 		c.setReplay(merged)
 		containers, sources = append(containers, c), append(sources, merged)
 	}
-	if len(sources) > 0 {
+	if len(sources) > 0 && !g.options.Describe {
 		g.warnOfGuesses(inputs[0].given, sources[len(sources)-1].Coverage())
 	}
 	return containers, nil
@@ -93,7 +93,10 @@ func (g *Game) warnOfGuesses(source string, coverage lin.Coverage) {
 	for _, p := range coverage.Packages {
 		guessed += len(p.Guessed)
 	}
-	if guessed > 0 && !g.options.Describe {
+	if f := coverage.Failure; f != nil && f.Guessing {
+		g.warn(fmt.Errorf("%s: the level is complete, but guessing what loads after it fails in %s %s; a --trace would give the rest", source, f.File, f))
+	}
+	if guessed > 0 {
 		g.warn(fmt.Errorf("%s: %d export(s) are guessed, and could hold the bytes of another; `uefs info --format json` names them", source, guessed))
 	}
 }

@@ -19,17 +19,17 @@ type Boot struct {
 // An engine loads objects from ordinary packages.
 type engine struct {
 	*Recording
-	boot    Boot
-	files   []File
-	byName  map[string]*archive
-	byPath  map[*archive]map[string][]*row
-	pending []*row
+	boot       Boot
+	files      []File
+	byName     map[string]*archive
+	byLastName map[*archive]map[string][]*row
+	pending    []*row
 }
 
 // Record boots a game, and keeps every byte that it reads. It panics on packages
 // that the game could not load.
 func Record(files []File, boot Boot) *Recording {
-	e := &engine{Recording: newRecording(files, boot.Map), boot: boot, files: files, byName: map[string]*archive{}, byPath: map[*archive]map[string][]*row{}}
+	e := &engine{Recording: newRecording(files, boot.Map), boot: boot, files: files, byName: map[string]*archive{}, byLastName: map[*archive]map[string][]*row{}}
 	for _, name := range boot.StartUp {
 		e.load(name, name, "Class")
 	}
@@ -67,10 +67,10 @@ func (e *engine) open(name string) *archive {
 		return nil
 	}
 	a := e.openArchive(e.files[i])
-	e.byName[key], e.byPath[a] = a, map[string][]*row{}
+	e.byName[key], e.byLastName[a] = a, map[string][]*row{}
 	for _, export := range a.exports {
-		path := strings.ToLower(export.path())
-		e.byPath[a][path] = append(e.byPath[a][path], export)
+		last := strings.ToLower(export.name)
+		e.byLastName[a][last] = append(e.byLastName[a][last], export)
 	}
 	for _, imported := range a.imports {
 		top, _, _ := strings.Cut(imported.path(), ".")
@@ -79,15 +79,23 @@ func (e *engine) open(name string) *archive {
 	return a
 }
 
-// find prefers an export of some class, and takes one of any other.
-func (e *engine) find(name, class string) (found *row) {
-	top, path, _ := strings.Cut(name, ".")
-	for _, export := range e.byPath[e.open(top)][strings.ToLower(path)] {
-		if found == nil || export.classNamed() == class {
-			found = export
+// find wants the right class at the right path, and makes do with less.
+func (e *engine) find(name, class string) *row {
+	parts := strings.Split(strings.ToLower(name), ".")
+	namesakes := e.byLastName[e.open(parts[0])][parts[len(parts)-1]]
+	atPath := func(r *row) bool { return strings.ToLower(r.path()) == strings.Join(parts[1:], ".") }
+	ofClass := func(r *row) bool { return r.classNamed() == class }
+	standsIn := func(r *row) bool {
+		return r.classNamed() != "Function" && !strings.HasSuffix(r.classNamed(), "Property")
+	}
+	for _, fits := range []func(*row) bool{
+		func(r *row) bool { return ofClass(r) && atPath(r) }, ofClass, func(r *row) bool { return standsIn(r) && atPath(r) }, standsIn,
+	} {
+		if i := slices.IndexFunc(namesakes, fits); i >= 0 && len(parts) > 1 {
+			return namesakes[i]
 		}
 	}
-	return found
+	return nil
 }
 
 func (e *engine) resolve(a *archive, ref int) *row {

@@ -204,6 +204,9 @@ func (g *generator) makeEngine() {
 	g.function(oddities, "EveryToken", replicatedFunction, g.statements(everyToken, everyToken))
 	g.function(oddities, "EndsInCall", 0, func(w *writer) { w.u8(0x70, 0x71, endOfArgs, endOfArgs) })
 	g.flaggedProperty(oddities, "Int", "Replicated", replicatedProperty|commentedProperty)
+	// A list of children may run on into another struct's, which linking must leave alone.
+	heir, donor := g.structure(oddities, "Heir", "Own"), g.structure(oddities, "Donor", "First", "Second")
+	heir.children = append(heir.children, donor.children...)
 	notes := g.asset(e, "Notes", asset{grammar: "TextBuffer", class: g.builtIn(g.core, "TextBuffer")})
 
 	// Reading the super needs an instance of the class, which is so read twice.
@@ -257,7 +260,7 @@ func (g *generator) makeEchelon() {
 	g.textures = append(g.textures, hud.exports[len(hud.exports)-1])
 	g.image(hud, "NeverDrawn", 50)
 	canvas := g.class(g.echelon, "ECanvas", g.object)
-	g.defaults[canvas] = []tag{listTag("Needs", g.textures...)}
+	g.defaults[canvas] = []tag{listTag("Needs", g.textures...), listTag("Needs", g.makeStaleImports(hud, group)...)}
 	g.fillAssets(canvas, "Common")
 	g.fillScripts(g.echelon, canvas, 3*g.Objects/2)
 
@@ -265,7 +268,7 @@ func (g *generator) makeEchelon() {
 	g.class(g.echelon, "EPlayerController", g.actor)
 	g.defaults[g.class(g.echelon, "EchelonGameInfo", g.actor)] = append(g.everyTag(g.echelon), listTag("Needs", g.makeVoices()...))
 	g.sensor = g.class(g.draft("System/EchelonIngredient.u"), "ESensor", g.actor)
-	font := g.asset(hud, "Titles", asset{grammar: "Font", links: links{"texture": g.textures}})
+	font := g.asset(hud, "Titles", asset{grammar: "Font", links: links{"texture": g.textures[:3]}})
 	g.defaults[g.class(g.draft("System/EchelonHUD.u"), "EMenuHUD", g.actor)] = []tag{listTag("Needs", font)}
 
 	sam := g.draft("Animations/ESam.ukx")
@@ -274,6 +277,25 @@ func (g *generator) makeEchelon() {
 		mesh.unread = 99
 	}
 	g.asset(sam, "samAMesh", mesh)
+}
+
+// makeStaleImports gives references to objects that have since moved or changed
+// class. Each has a namesake that fits less well, and must not be loaded.
+func (g *generator) makeStaleImports(home *draft, group *thing) []*thing {
+	add := func(name, class string, outer *thing) {
+		g.asset(home, name, asset{grammar: class, outer: outer, bulk: 9 * len(home.exports)})
+	}
+	add("Moved", "StaticMeshInstance", nil)
+	add("Moved", "Palette", group)
+	add("Changed", "StaticMeshInstance", group)
+	add("Changed", "Cubemap", nil)
+	add("MovedAndChanged", "StaticMeshInstance", group)
+	g.property(g.class(home, "Unloaded", g.object), "Int", "OnlyAProperty")
+	var stale []*thing
+	for _, name := range []string{"Moved", "Changed", "MovedAndChanged", "OnlyAProperty"} {
+		stale = append(stale, &thing{home: home, name: name, class: g.builtIn(g.engine, "Palette")})
+	}
+	return stale
 }
 
 // makeVoices gives twins, which differ in nothing but a sound's identifier, and

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Recording is all that one boot read.
@@ -110,11 +111,14 @@ func (s Stream) File(blockSize int) []byte {
 	return Compress([]int{len(s.Body), 0x1B0000, 0x6740, 0xD38}, slices.Concat(s.Prefix, s.Body, []byte{0xB3}), blockSize)
 }
 
+var deflaters = sync.Pool{New: func() any { return zlib.NewWriter(nil) }}
+
 // Compress makes a .lin of any leading numbers and stream.
 func Compress(numbers []int, stream []byte, blockSize int) []byte {
 	var file buffer
 	var stored bytes.Buffer
-	z := zlib.NewWriter(nil)
+	z := deflaters.Get().(*zlib.Writer)
+	defer deflaters.Put(z)
 	block := func(data []byte) {
 		stored.Reset()
 		z.Reset(&stored)

@@ -21,6 +21,7 @@ const (
 
 	debugVersion = 100
 	defaultCase  = 0xFFFF
+	maxJump      = 0xFFFF
 	// pointerSize is what a reference or a name takes in memory.
 	pointerSize = 4
 )
@@ -99,7 +100,7 @@ func (l *loader) bytecode(o *object, size int) {
 		return
 	}
 	outer := l.script
-	l.script = script{size: size, keep: isStartEvent(o.key())}
+	l.script = script{size: size, keep: size <= maxJump && isStartEvent(o.key())}
 	for l.script.count < size {
 		l.expression()
 	}
@@ -118,6 +119,7 @@ func (l *loader) expression() int {
 	s := &l.script
 	t, index := token{code: l.u8(), at: s.count}, len(s.tokens)
 	if s.count++; s.keep {
+		l.hold()
 		s.tokens = append(s.tokens, t)
 	}
 	spelling := l.linker.dialect.tokens[t.code]

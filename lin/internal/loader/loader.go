@@ -15,8 +15,12 @@ import (
 
 const (
 	// Steps that take no byte of the stream are paid from a budget.
-	baseSteps    = 1 << 20
+	baseSteps    = 1 << 22
 	stepsPerByte = 16
+	maxSteps     = 1 << 29
+	// maxHeld bounds the items of all the lists that grow with the stream. A pair
+	// the size of the retail menu has under 100,000.
+	maxHeld = 1 << 22
 )
 
 // A linker is an open package, with its objects.
@@ -86,6 +90,7 @@ type loader struct {
 	spare   []object
 	depth   int
 	steps   int
+	held    int
 	// short is an export that ended early, and counts only if the next one passes.
 	short  *shortExport
 	script script
@@ -133,6 +138,13 @@ func (l *loader) descend() {
 func (l *loader) spend(steps int) {
 	if l.steps -= steps; l.steps < 0 {
 		panic(stop{errors.New("its references go round, or take more work than the limit allows")})
+	}
+}
+
+// hold accounts for one more item in a list.
+func (l *loader) hold() {
+	if l.held++; l.held > maxHeld {
+		l.fail("it passes the limit of %d pieces", maxHeld)
 	}
 }
 

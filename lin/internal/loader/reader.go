@@ -43,6 +43,7 @@ func (l *loader) position() int { return l.run + l.At - l.runStart }
 
 // flush ends the run at the cursor.
 func (l *loader) flush() {
+	l.hold()
 	size := l.At - l.runStart
 	read := replay.Piece{Position: uint32(l.run), Address: uint32(l.Address() - size), Size: uint32(size)}
 	l.pieces = replay.Extend(l.pieces, l.firstPiece, read)

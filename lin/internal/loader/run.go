@@ -23,7 +23,7 @@ func Guided(pair *replay.Pair, names []string) *replay.Replay {
 // likeliest fails and they could have mattered.
 func best(pair *replay.Pair, run func(*loader)) *replay.Replay {
 	try := func(start func(*replay.Pair) *replay.Replay, follow strayRefs) *loader {
-		l := &loader{Replay: start(pair), strayRefs: follow, linkers: map[string]*linker{}, steps: baseSteps + stepsPerByte*pair.Size()}
+		l := &loader{Replay: start(pair), strayRefs: follow, linkers: map[string]*linker{}, steps: int(min(baseSteps+stepsPerByte*int64(pair.Size()), maxSteps))}
 		run(l)
 		return l
 	}

@@ -31,6 +31,7 @@ const (
 func (l *loader) tags(owner *object, names *[]string) {
 	for key := l.key(); key != "none"; key = l.key() {
 		if names != nil {
+			l.hold()
 			*names = append(*names, key)
 		}
 		info := l.u8()

@@ -79,6 +79,7 @@ func (l *loader) levelBase(o *object) {
 	l.skip(4) // capacity
 	for range count {
 		if actor := l.ref(); actor != nil {
+			l.hold()
 			notes.actors = append(notes.actors, actor)
 		}
 	}

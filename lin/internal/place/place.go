@@ -16,8 +16,12 @@ import (
 	"github.com/uefs/uefs/lin/internal/wire"
 )
 
-// maxTwins bounds the exports that are tried for one event.
-const maxTwins = 256
+const (
+	// maxTwins bounds the exports that are tried for one event.
+	maxTwins = 256
+	// maxFalseHeaders bounds the work spent on data that starts as a package does.
+	maxFalseHeaders = 32
+)
 
 // An export is one of an open package.
 type export struct {
@@ -38,7 +42,8 @@ type placer struct {
 	// reads counts how often each export of each package was read to its end.
 	reads [][]int32
 	// vouched is the last address at which the stream was seen to be aligned.
-	vouched int
+	vouched      int
+	falseHeaders int
 }
 
 func newPlacer(pair *replay.Pair, t *trace.Trace) *placer {
@@ -80,7 +85,8 @@ func (p *placer) openNext() error {
 func (p *placer) openFound() error {
 	for len(p.Packages) < len(p.trace.Files) && p.AtHeader() {
 		if _, err := p.Peek(); err != nil {
-			if stream, _ := p.Here(); errors.Is(err, replay.ErrEnd) && stream.Damage != nil {
+			p.falseHeaders++
+			if stream, _ := p.Here(); errors.Is(err, replay.ErrEnd) && stream.Damage != nil || p.falseHeaders > maxFalseHeaders {
 				return err
 			}
 			return nil

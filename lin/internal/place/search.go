@@ -108,7 +108,7 @@ func (s *search) run() (moves []move, solved bool) {
 		if s.step == len(s.moves) && (s.top == nil || !s.whole) {
 			return s.moves, true
 		}
-		if options = options[:0]; s.step < len(s.moves) {
+		if options = options[:0]; s.step < len(s.moves) && s.budget >= 0 {
 			options = s.meanings(options, s.trace.Steps[s.step])
 		}
 		if len(options) == 0 {
@@ -209,7 +209,7 @@ func (s *search) beginnings(moves []move, step trace.Step) []move {
 	if len(rivals) < 2 {
 		return moves
 	}
-	s.budget -= len(rivals)
+	s.budget -= len(rivals) * len(rivals)
 	if named := s.hints.packageAt(step); slices.ContainsFunc(rivals, func(m move) bool { return named(s.Packages[m.pkg]) }) {
 		rivals = slices.DeleteFunc(rivals, func(m move) bool { return !named(s.Packages[m.pkg]) })
 	}

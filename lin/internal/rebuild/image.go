@@ -41,7 +41,9 @@ func (p *Part) end() uint32 { return p.Position + p.Length }
 // newPackage makes an image of some exports.
 func newPackage(path string, h *upk.Header, copies []Part) *Image {
 	image, kept := &Image{Path: path, Header: h}, make([]bool, len(h.Exports))
-	slices.SortFunc(copies, func(a, b Part) int { return cmp.Or(cmp.Compare(a.Position, b.Position), cmp.Compare(a.Export, b.Export)) })
+	slices.SortFunc(copies, func(a, b Part) int {
+		return cmp.Or(cmp.Compare(a.Position, b.Position), cmp.Compare(a.Export, b.Export))
+	})
 	var reached uint32
 	// Of two things that claim the same bytes, the file could show only one.
 	image.Parts = slices.DeleteFunc(copies, func(p Part) bool {
@@ -59,16 +61,6 @@ func newPackage(path string, h *upk.Header, copies []Part) *Image {
 		}
 	}
 	return image
-}
-
-// Guessed counts the parts that are.
-func (image *Image) Guessed() (n int) {
-	for i := range image.Parts {
-		if image.Parts[i].Guessed {
-			n++
-		}
-	}
-	return n
 }
 
 // ReadAt implements io.ReaderAt. What the game never read is zeros.
@@ -91,19 +83,35 @@ func (image *Image) ReadAt(p []byte, off int64) (n int, err error) {
 			}
 		}
 	}
-	var last window
+	if failure := image.readParts(p, start); failure != nil {
+		return 0, failure
+	}
+	return len(p), err
+}
+
+// readParts goes in the order of the stream, so that it inflates no block twice.
+func (image *Image) readParts(p []byte, start int) error {
+	type read struct {
+		tape    *Tape
+		address int
+		into    []byte
+	}
+	var reads []read
+	end := start + len(p)
 	first := sort.Search(len(image.Parts), func(i int) bool { return int(image.Parts[i].end()) > start })
 	for i := first; i < len(image.Parts) && int(image.Parts[i].Position) < end; i++ {
-		part := &image.Parts[i]
-		for _, piece := range part.pieces {
-			from, to := max(start, int(piece.Position)), min(end, int(piece.End()))
-			if from >= to {
-				continue
-			}
-			if err := part.tape.read(p[from-start:to-start], int(piece.Address)+from-int(piece.Position), &last); err != nil {
-				return 0, err
+		for _, piece := range image.Parts[i].pieces {
+			if from, to := max(start, int(piece.Position)), min(end, int(piece.End())); from < to {
+				reads = append(reads, read{image.Parts[i].tape, int(piece.Address) + from - int(piece.Position), p[from-start : to-start]})
 			}
 		}
 	}
-	return len(p), err
+	slices.SortFunc(reads, func(a, b read) int { return cmp.Compare(a.address, b.address) })
+	var last window
+	for _, r := range reads {
+		if err := r.tape.read(r.into, r.address, &last); err != nil {
+			return err
+		}
+	}
+	return nil
 }

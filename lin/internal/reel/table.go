@@ -42,7 +42,7 @@ func ParsePrefix(stream []byte) (Prefix, error) {
 
 // A File is one file of the archive that the game was recorded from.
 type File struct {
-	// Path has slashes, and stays below the game's folder.
+	// Path has slashes. It is untrusted: the tree refuses one that leads out of it.
 	Path           string
 	Offset, Length uint32
 	// Number is its place in the table.
@@ -76,13 +76,9 @@ func ParseTable(stream []byte, at int) (*Table, error) {
 		return t, fmt.Errorf("its file table claims %d files, and the limit is %d", t.Count, maxFiles)
 	}
 	for len(t.Files) < t.Count {
-		stored := c.Text()
-		f := File{Path: CleanPath(stored), Offset: c.U32(), Length: c.U32(), Number: len(t.Files)}
+		f := File{Path: CleanPath(c.Text()), Offset: c.U32(), Length: c.U32(), Number: len(t.Files)}
 		if c.U32(); c.Err != nil {
 			break
-		}
-		if slices.Contains(strings.Split(f.Path, "/"), "..") {
-			return t, fmt.Errorf("its file table has the path %q, which leads out of the game's folder", stored)
 		}
 		t.Files = append(t.Files, f)
 	}
@@ -94,7 +90,7 @@ func ParseTable(stream []byte, at int) (*Table, error) {
 	return t, nil
 }
 
-// CleanPath turns a path as the game writes it into one below the game's folder.
+// CleanPath turns a path as the game writes it into one from the game's folder.
 func CleanPath(stored string) string {
 	clean := strings.TrimLeft(strings.ReplaceAll(stored, `\`, "/"), "/")
 	for strings.HasPrefix(clean, "../") {

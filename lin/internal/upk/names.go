@@ -61,4 +61,3 @@ func isPlain(text string) bool {
 	}
 	return bits < 0x80
 }
-

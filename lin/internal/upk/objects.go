@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"hash/maphash"
 	"math/bits"
-	"slices"
 	"strings"
 	"sync"
 )
 
-// maxOuters ends a chain of outers that goes round.
-const maxOuters = 64
+const (
+	// maxOuters ends a chain of outers that goes round.
+	maxOuters = 64
+	maxPath   = 200
+)
 
 var (
 	className = Name{"Class", "class"}
@@ -49,13 +51,20 @@ func (h *Header) Top(r Ref) Name {
 	return Name{}
 }
 
-// Path is an export's dotted name inside the package.
+// Path is an export's dotted name inside the package. One that is too long for a
+// file's name loses its start.
 func (h *Header) Path(export int) string {
-	var texts []string
-	for _, name := range slices.Backward(h.Chain(nil, Ref(export+1))) {
-		texts = append(texts, name.Text)
+	chain := h.Chain(make([]Name, 0, 4), Ref(export+1))
+	path := chain[0].Text
+	for _, outer := range chain[1:] {
+		if len(path) < maxPath {
+			path = outer.Text + "." + path
+		}
 	}
-	return strings.Join(texts, ".")
+	if len(path) > maxPath {
+		return strings.Clone(strings.ToValidUTF8(path[len(path)-maxPath:], ""))
+	}
+	return path
 }
 
 // ClassOf names an export's class.

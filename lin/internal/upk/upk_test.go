@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/uefs/uefs/internal/fixture"
@@ -41,5 +42,12 @@ func TestNamesThatAreNotPlain(t *testing.T) {
 	c := &wire.Cursor{Data: []byte("\x04\xC9t\xE9\x00...." + "\x00...." + "\x82\x14\x04\x00\x00...." + "\x04A\x00B\x00....")}
 	if got, want := ReadNames(c, 4), []Name{{"Été", "été"}, {}, {"Д", "д"}, {"A", "a"}}; !slices.Equal(got, want) {
 		t.Errorf("%q, %v", got, c.Err)
+	}
+}
+
+func TestAPathThatGoesRoundIsCut(t *testing.T) {
+	h := &Header{Names: []Name{{Text: "Ouroboros"}}, Exports: []Export{{Outer: 1}}}
+	if got, want := h.Path(0), strings.Repeat(".Ouroboros", 20); got != want {
+		t.Errorf("%q", got)
 	}
 }
