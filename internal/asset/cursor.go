@@ -3,7 +3,6 @@ package asset
 import (
 	"encoding/binary"
 	"errors"
-	"math"
 	"strconv"
 )
 
@@ -118,12 +117,6 @@ func (c *Cursor) I32() int32 { return int32(c.U32()) }
 
 // I64 reads a signed 64-bit integer.
 func (c *Cursor) I64() int64 { return int64(c.U64()) }
-
-// F32 reads a float.
-func (c *Cursor) F32() float32 { return math.Float32frombits(c.U32()) }
-
-// F64 reads a double.
-func (c *Cursor) F64() float64 { return math.Float64frombits(c.U64()) }
 
 // Bool32 reads four bytes that must hold 0 or 1.
 func (c *Cursor) Bool32() bool {

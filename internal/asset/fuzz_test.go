@@ -36,7 +36,7 @@ func exercise(t *testing.T, game *assettest.Game, f asset.File) {
 	}
 	for i := range p.Exports {
 		job.TableKind(p, i)
-		if data, err := p.ReadExport(i); asset.IsReadError(err) || err == nil && int64(len(data)) != p.Exports[i].Size {
+		if data, err := assettest.Bytes(t, p.ExportData(i)), p.CheckData(i); err == nil && int64(len(data)) != p.Exports[i].Size {
 			t.Fatalf("export %d gives %d bytes: %v", i, len(data), err)
 		}
 	}

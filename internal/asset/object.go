@@ -22,9 +22,6 @@ const (
 // IsScript reports whether the id is of a native object.
 func (id ObjectID) IsScript() bool { return id.kind() == idScript }
 
-// IsPackageImport reports whether the id is of another package's export.
-func (id ObjectID) IsPackageImport() bool { return id.kind() == idPackage }
-
 func (id ObjectID) kind() ObjectID { return id & idKind }
 
 // An Object is the target of a reference. The zero Object is null.

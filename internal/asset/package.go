@@ -58,10 +58,8 @@ type Package struct {
 	Name   string
 	Flags  uint32
 	Layout Layout
-	// Version is the likeliest reading, and Alternatives the other distinct
-	// ones that the header allows, newest first.
-	Version      Version
-	Alternatives []Version
+	// Version is the likeliest reading.
+	Version Version
 	// Releases are those that could have written the header: first the Likeliest,
 	// which the game's other files point to, and each group newest first. They
 	// are finer than versions: 4.21 to 4.23 share one number.
@@ -161,32 +159,15 @@ func (p *Package) ExportData(i int) *io.SectionReader {
 	return io.NewSectionReader(p.data, p.Exports[i].Offset, p.Exports[i].Size)
 }
 
-// ReadExport returns the bytes of export i in a new slice.
-func (p *Package) ReadExport(i int) ([]byte, error) {
-	if err := p.CheckData(i); err != nil {
-		return nil, err
-	}
-	data := make([]byte, p.Exports[i].Size)
-	return data, readFull(p.data, data, p.Exports[i].Offset)
-}
-
 // setReleases records the releases that fit the header. A hint among them
 // settles the matter; one that the bytes contradict is ignored.
 func (p *Package) setReleases(possible []Release, hint Release) {
 	if i := slices.Index(possible, hint); i >= 0 {
 		possible = possible[i : i+1 : i+1]
 	}
-	p.Releases, p.Likeliest, p.Alternatives = possible, len(possible), nil
-	for i, r := range possible {
-		v := r.Version()
-		if p.Stamp != nil {
-			v.Number = p.Stamp.number()
-		}
-		if i == 0 {
-			p.Version = v
-		} else if v != p.Version && !slices.Contains(p.Alternatives, v) {
-			p.Alternatives = append(p.Alternatives, v)
-		}
+	p.Releases, p.Likeliest, p.Version = possible, len(possible), possible[0].Version()
+	if p.Stamp != nil {
+		p.Version.Number = p.Stamp.number()
 	}
 }
 

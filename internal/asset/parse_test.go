@@ -159,7 +159,7 @@ func TestLegacyWithAndWithoutUexp(t *testing.T) {
 	for _, f := range []asset.File{whole, withStray} {
 		p := open(t, newJob(assettest.New()), f)
 		for i := range split.Exports {
-			if got, err := p.ReadExport(i); err != nil || !bytes.Equal(got, assettest.Bytes(t, split.ExportData(i))) {
+			if err := p.CheckData(i); err != nil || !bytes.Equal(assettest.Bytes(t, p.ExportData(i)), assettest.Bytes(t, split.ExportData(i))) {
 				t.Fatalf("export %d differs: %v", i, err)
 			}
 		}
@@ -167,7 +167,7 @@ func TestLegacyWithAndWithoutUexp(t *testing.T) {
 	for want, exports := range map[string]*io.SectionReader{".uexp is missing": nil, "cut short": assettest.Section(make([]byte, 9))} {
 		twin.Exports = exports
 		p := open(t, newJob(assettest.New()), twin)
-		if _, err := p.ReadExport(0); !errors.Is(err, asset.ErrMalformed) || !strings.Contains(err.Error(), want) {
+		if err := p.CheckData(0); !errors.Is(err, asset.ErrMalformed) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

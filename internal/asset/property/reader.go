@@ -21,9 +21,10 @@ const (
 	MaxValues = 2 << 20
 	// MaxArraySlots bounds a fixed-size array.
 	MaxArraySlots = 4096
-	// MaxExportSize bounds a table, and MaxPropertiesSize the properties of any other
-	// export, in bytes.
-	MaxExportSize, MaxPropertiesSize = 1 << 30, 64 << 20
+	// MaxExportSize bounds a table, in bytes.
+	MaxExportSize = 1 << 30
+	// MaxPropertiesSize bounds the properties of any other export, in bytes.
+	MaxPropertiesSize = 64 << 20
 	// maxLookupCost bounds the work on the Blueprint types and StringTables that
 	// one package uses, in the units of a Reader's budget.
 	maxLookupCost = 256 << 20
