@@ -291,3 +291,12 @@ func TestAFileThatChangesGivesAnErrorAndNoNewBytes(t *testing.T) {
 		t.Errorf("read: %v; Changed: %v", err, source.Changed())
 	}
 }
+
+func TestInflatedSizesAreBounded(t *testing.T) {
+	b := generate(t, linear.Plan{}, linear.Menu)
+	file := b.Map.File(linear.GameBlock)
+	block := linear.Compress(nil, make([]byte, 1<<20), 1<<20)
+	write(t, b.dir, "menu.lin", slices.Concat(file[:len(linear.Compress([]int{len(b.Map.Body), 0x1B0000, 0x6740, 0xD38}, nil, 1))], bytes.Repeat(block, 257)))
+	_, err := tryOpen(t, b.path, "")
+	says(t, err, b.path, "limit of 256 MiB")
+}

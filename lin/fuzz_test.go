@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"encoding/binary"
 	"io"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -64,6 +65,43 @@ func FuzzTrace(f *testing.F) {
 			replayInMemory(t, common, nil, decoded)
 		}
 	})
+}
+
+// Mutated text is mostly not JSON, so this changes the decoded events themselves.
+func TestDamagedEventsNeverBreakAReplay(t *testing.T) {
+	r, random := fuzzBoot(), rand.New(rand.NewPCG(3, 3))
+	common, level := uncompressed(slices.Concat(r.Common.Prefix, r.Common.Body)), uncompressed(slices.Concat(r.Map.Prefix, r.Map.Body))
+	nudge := func(fields ...*uint32) {
+		field := fields[random.IntN(len(fields))]
+		*field = []uint32{0, *field - 1, *field + 1, *field + 200, *fields[0], 1 << 31, 1<<32 - 1}[random.IntN(7)]
+	}
+	for _, schema := range []linear.Schema{{Records: true}, {Operations: true}, {Operations: true, Handles: true, OpIndex: true}} {
+		var text bytes.Buffer
+		_ = r.WriteTrace(&text, schema)
+		sound, err := trace.Read(&text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 30 {
+			bad := *sound
+			bad.Steps, bad.FileOps, bad.Records = slices.Clone(bad.Steps), slices.Clone(bad.FileOps), slices.Clone(bad.Records)
+			switch stream, kind := random.IntN(2), random.IntN(4); {
+			case schema.Records:
+				bad.Records[stream] = slices.Clone(bad.Records[stream])
+				record := &bad.Records[stream][random.IntN(len(bad.Records[stream]))]
+				nudge(&record.Offset, &record.Position, &record.Length)
+				record.Ignore = record.Ignore != (kind == 0)
+			case kind == 0 && schema.OpIndex:
+				nudge(&bad.FileOps[random.IntN(len(bad.FileOps))])
+			case kind == 1:
+				bad.Steps[random.IntN(len(bad.Steps))].Seeks = false
+			default:
+				step := &bad.Steps[random.IntN(len(bad.Steps))]
+				nudge(&step.From, &step.To, &step.Length)
+			}
+			replayInMemory(t, common, level, &bad)
+		}
+	}
 }
 
 var storer, _ = zlib.NewWriterLevel(nil, zlib.NoCompression)

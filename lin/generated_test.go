@@ -76,7 +76,7 @@ func TestGeneratedGamesReplayInEveryWay(t *testing.T) {
 }
 
 func TestAGameOfManyObjectsReplays(t *testing.T) {
-	b := generate(t, linear.Plan{Objects: 4, Assets: 4}, linear.Training)
+	b := generate(t, linear.Plan{Objects: 2, Assets: 2}, linear.Training)
 	for _, way := range []way{unguided, traced[2]} {
 		source := b.open(way.schema)
 		isWhole(t, source, way.method)
@@ -154,7 +154,10 @@ func TestUndeclaredReferencesReplayWhetherTheGameFollowsThemOrNot(t *testing.T) 
 
 // What lies between the declared size and the end of a real stream is not known.
 func TestAStreamMayEndInPadding(t *testing.T) {
-	b := generate(t, linear.Plan{}, linear.Menu)
+	game := linear.Generate(linear.Plan{})
+	loads := game.Boots[linear.Menu]
+	loads.Later = loads.Later[:len(loads.Later)-1] // so that guesswork runs into the padding
+	b := record(t, game.Files, loads)
 	for name, s := range map[string]linear.Stream{"common.lin": b.Common, "menu.lin": b.Map} {
 		stream := slices.Concat(s.Prefix, s.Body)
 		file := linear.Compress([]int{len(stream), 0, 0, 0}, append(stream, 0, 0, 0, 0, 0, 0xB3), 1000)

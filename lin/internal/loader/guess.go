@@ -91,6 +91,7 @@ func (l *loader) guessLoad(name, classPackage, class string) *object {
 	if l.At == len(l.Data) {
 		return nil
 	}
+	l.ranOut = l.Consumed()
 	l.spend(len(name))
 	return l.load(name, classPackage, class)
 }

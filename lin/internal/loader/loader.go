@@ -98,6 +98,8 @@ type loader struct {
 	// myLevel is set once the map's Level, and all that it needs, has been read.
 	myLevel       *object
 	endedInCommon bool
+	// ranOut is set if the stream counted as consumed before the last guess.
+	ranOut bool
 }
 
 type shortExport struct {

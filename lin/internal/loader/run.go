@@ -104,10 +104,14 @@ func (l *loader) unguided() {
 		return
 	}
 	certain := l.Address()
-	if l.attempt(l.guess) {
+	switch {
+	case l.attempt(l.guess):
 		l.finish(true)
-	} else {
-		l.Failure.Guessing = !l.Failure.Damaged
+	case l.Failure.Damaged:
+	case l.ranOut:
+		l.Failure = nil // it guessed on, into the few bytes past the declared size
+	default:
+		l.Failure.Guessing = true
 	}
 	l.DoubtPast(certain)
 }

@@ -38,6 +38,8 @@ const (
 var (
 	ErrNotLin  = errors.New("not a Splinter Cell .lin: it does not start with zlib blocks that hold sizes; name a file from the disc's LMaps folder")
 	ErrPandora = errors.New("this is a .lin of Splinter Cell: Pandora Tomorrow, which is not supported; only the first Splinter Cell is")
+
+	errTooLarge = damaged("it passes the limit of %d MiB or %d blocks, which no .lin of the game comes near; copy it from the disc again", maxStream>>20, maxBlocks)
 )
 
 // ErrDamaged is the kind of a file that is cut short or does not inflate.
@@ -93,13 +95,15 @@ func Read(file io.ReaderAt, size int64) (*Reel, error) {
 		return nil, err
 	}
 	if size > maxStream || r.Declared() > maxStream {
-		return nil, fmt.Errorf("it is, or claims to inflate to, more than the limit of %d MiB; no .lin of the game comes near that", maxStream>>20)
+		return nil, errTooLarge
 	}
 	stored := make([]byte, size)
 	if n, err := file.ReadAt(stored, 0); n < len(stored) {
 		return nil, err
 	}
-	r.Damage = r.findBlocks(stored, start)
+	if r.Damage = r.findBlocks(stored, start); errors.Is(r.Damage, errTooLarge) {
+		return nil, r.Damage
+	}
 	r.inflateBlocks(stored)
 	switch whole := len(r.Data) > r.Declared() && r.Data[len(r.Data)-1] == endMark; {
 	case whole:
@@ -145,7 +149,7 @@ func (r *Reel) findBlocks(file []byte, at int) error {
 		case stored > int64(len(file)-at-blockHead):
 			return damaged("the file is cut short, in the block at file offset %#x", at)
 		case offset+int(size) > maxStream || len(r.blocks) == maxBlocks:
-			return damaged("the block at file offset %#x passes the limit of %d MiB or %d blocks", at, maxStream>>20, maxBlocks)
+			return errTooLarge
 		}
 		r.blocks = append(r.blocks, block{at + blockHead, int(stored), offset, int(size)})
 		at, offset = at+blockHead+int(stored), offset+int(size)
