@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -37,6 +38,15 @@ func TestNamesOfRows(t *testing.T) {
 			wantJSON(t, decoded(t, c, file), `{"RowStruct": {`+strings.Join(want, ",")+`}}`)
 		}
 	}
+}
+
+func TestARepeatAmongManyRowsIsKept(t *testing.T) {
+	var rows []assets.Row
+	for i := range 1000 {
+		rows = append(rows, row(fmt.Sprint("R", i%999), field("N", assets.Int(i))))
+	}
+	c, file := cook(t, mk1Format, Options{}, table(rows...))
+	wantJSON(t, at(t, decoded(t, c, file), "RowStruct", "R0#2"), `{"N": 999}`)
 }
 
 func TestNumbersAreExact(t *testing.T) {

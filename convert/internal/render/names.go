@@ -1,6 +1,8 @@
 package render
 
 import (
+	"hash/maphash"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,7 +11,7 @@ import (
 // Unique renames the repeats among names, in place, to A#2, A#3 and so on,
 // skipping names that are really taken. Names are equal if their folds are.
 func Unique(names []string, fold func(string) string) {
-	if len(names) <= fewNames && !hasRepeats(names, fold) {
+	if !mayRepeat(names, fold) {
 		return
 	}
 	// The next number to try for each name; 0 until the name is first met.
@@ -33,12 +35,30 @@ func Unique(names []string, fold func(string) string) {
 // fewNames are quicker to compare in pairs than to hash.
 const fewNames = 16
 
-func hasRepeats(names []string, fold func(string) string) bool {
-	var folded [fewNames]string
-	for i, name := range names {
-		if folded[i] = fold(name); slices.Contains(folded[:i], folded[i]) {
-			return true
+var nameSeed = maphash.MakeSeed()
+
+// mayRepeat spares a long table a map of its row names, which outgrows the
+// processor's caches and so costs more for each further row.
+func mayRepeat(names []string, fold func(string) string) bool {
+	if len(names) <= fewNames {
+		var folded [fewNames]string
+		for i, name := range names {
+			if folded[i] = fold(name); slices.Contains(folded[:i], folded[i]) {
+				return true
+			}
 		}
+		return false
+	}
+	seen := make([]uint32, 1<<bits.Len(uint(len(names)*3/2)))
+	for _, name := range names {
+		hash := maphash.String(nameSeed, fold(name))
+		at, mark := int(hash>>33)&(len(seen)-1), uint32(hash)|1
+		for ; seen[at] != 0; at = (at + 1) & (len(seen) - 1) {
+			if seen[at] == mark {
+				return true
+			}
+		}
+		seen[at] = mark
 	}
 	return false
 }

@@ -161,6 +161,9 @@ func (w *rowsWriter) stringTable(s *property.Strings) {
 }
 
 func rowNames(rows *property.Rows) []string {
+	if !mayRepeat(rows.Names, exact) {
+		return rows.Names
+	}
 	names := slices.Clone(rows.Names)
 	Unique(names, exact)
 	return names

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"math"
-	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -164,7 +163,8 @@ func (w *writer) reserve(progress float64) {
 	if total > float64(len(w.out))*largestStep {
 		total /= largestStep / 4 // judge again from more rows, while the copy is still small
 	}
-	w.out = slices.Grow(w.out, max(int(total)-len(w.out), sample))
+	// Unlike append, make need not clear memory that is new to the process.
+	w.out = append(make([]byte, 0, max(int(total), len(w.out)+sample)), w.out...)
 }
 
 // eachRow writes a table's rows as an object.
