@@ -134,6 +134,9 @@ func (d *decoder) typeDefinition(t *schema.Type) {
 }
 
 func (d *decoder) enumMembers(e *Export) {
+	if !d.has(fieldsUnlinked) {
+		d.index() // the next field
+	}
 	form := u8
 	if d.has(wideEnumValues) {
 		form = i64

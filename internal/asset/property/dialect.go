@@ -28,6 +28,7 @@ const (
 	fieldsWithoutFlags
 	bareInstancedStruct
 	wideEnumValues
+	fieldsUnlinked
 	fieldPathOwner
 	alignedChannels
 	channelVisibility
@@ -65,6 +66,7 @@ var changes = [...]struct {
 	{change: tagCompleteTypes, version: 1012},
 	{change: quantizedVectorLists}, // real files have lists, but other readers know of plain vectors
 	{change: wideEnumValues, release: 415},
+	{change: fieldsUnlinked, release: 418},
 	{change: numberSignOption, release: 419},
 	{change: pinsAreNames, release: 419},
 	{change: curveTableMode, release: 422},

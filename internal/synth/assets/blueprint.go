@@ -60,6 +60,9 @@ func BlueprintEnum(name string, labels ...string) Package {
 		Class:      "/Script/Engine.UserDefinedEnum",
 		Properties: Fields{{"DisplayNameMap", Map{ArrayOf(members...), ArrayOf(texts...)}}},
 		body: func(w *writer) {
+			if w.Release < 418 {
+				w.i32(0) // the next field
+			}
 			w.count(len(members))
 			for i, member := range members {
 				w.name(path.Base(name) + "::" + string(member))
