@@ -2,7 +2,6 @@ package container
 
 import (
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -13,6 +12,7 @@ import (
 	"github.com/uefs/uefs/container/internal/iostore"
 	"github.com/uefs/uefs/container/internal/pak"
 	"github.com/uefs/uefs/internal/diskfile"
+	"github.com/uefs/uefs/internal/parallel"
 )
 
 // formats registers each format under its extension.
@@ -62,7 +62,7 @@ func Open(paths []string, o Options) []Result {
 
 	openings := make([]opening, len(paths))
 	var group errgroup.Group
-	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // on a cold disk, half of them wait
+	group.SetLimit(2 * parallel.Cores()) // on a cold disk, half of them wait
 	for i, path := range paths {
 		group.Go(func() error {
 			openings[i] = opening{path: path, keys: o.Keys}

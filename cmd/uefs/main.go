@@ -5,10 +5,12 @@ import (
 	"os"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/cli"
+	"github.com/uefs/uefs/internal/parallel"
 )
 
 func main() {
 	args := hideKeys(os.Args[1:])
+	parallel.AddSpareThreads()
 	paceCollector()
 	os.Exit(cli.Run(args))
 }

@@ -21,7 +21,7 @@ import (
 // partialPrefix starts the name of a file while it is being written.
 const partialPrefix = ".uefs-partial-"
 
-// A destination is the folder written to. All access goes through os.Root,
+// A destination is the folder written to. Its folders are reached through os.Root,
 // which refuses any path or link that leads outside.
 type destination struct {
 	path string
@@ -54,6 +54,11 @@ func (d *destination) open(dir string) (*folder, error) {
 		}
 	}
 	f := &folder{root: root, path: filepath.Join(d.path, dir)}
+	if err == nil {
+		if f.handle, err = root.Open("."); err != nil {
+			_ = root.Close()
+		}
+	}
 	if err != nil {
 		return nil, f.cannotWrite("", err)
 	}
@@ -78,14 +83,17 @@ func (w *worker) enter(d *destination, dir string) (f *folder, err error) {
 
 func (w *worker) close() {
 	if w.folder != nil {
+		_ = w.folder.handle.Close()
 		_ = w.folder.root.Close()
 	}
 }
 
 type folder struct {
-	root  *os.Root
-	path  string
-	isNew bool
+	root *os.Root
+	// handle is the folder itself, for the calls that bypass root.
+	handle *os.File
+	path   string
+	isNew  bool
 }
 
 func (f *folder) looksCurrent(name string, want tree.Attr) bool {
@@ -108,28 +116,22 @@ func sameTime(stored, wanted time.Time) bool {
 
 // write gives a file its name only once fill has succeeded.
 func (f *folder) write(name string, modTime time.Time, fill func(io.Writer) error) (err error) {
-	partial := partialPrefix + strconv.FormatUint(rand.Uint64(), 36)
-	file, err := f.root.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	partialName := partialPrefix + strconv.FormatUint(rand.Uint64(), 36)
+	file, err := f.create(partialName)
 	if err != nil {
 		return f.cannotWrite(name, err)
 	}
-	defer func() {
-		if err != nil {
-			_ = f.root.Remove(partial)
-		}
-	}()
-	if err := fill(file); err != nil {
+	if err = fill(file); err != nil {
 		_ = file.Close()
-		return err
+	} else if err = file.Close(); err != nil {
+		err = f.cannotWrite(name, err)
+	} else if err = f.finish(partialName, name, modTime); err != nil {
+		err = f.cannotWrite(name, err)
 	}
-	if err := file.Close(); err != nil {
-		return f.cannotWrite(name, err)
+	if err != nil {
+		_ = f.root.Remove(partialName)
 	}
-	_ = f.root.Chtimes(partial, modTime, modTime) // some shares refuse; the file is then written again next time
-	if err := f.root.Rename(partial, name); err != nil {
-		return f.cannotWrite(name, err)
-	}
-	return nil
+	return err
 }
 
 func (f *folder) cannotWrite(name string, err error) error {

@@ -7,16 +7,24 @@ import (
 	"sync/atomic"
 )
 
-var cores = runtime.GOMAXPROCS(0)
+// spareThreads is how far GOMAXPROCS exceeds the cores.
+var spareThreads int
 
-// Cores returns how many jobs can run at once. It stays as it was at the start,
-// as a daemon raises GOMAXPROCS for threads that only wait.
-func Cores() int { return cores }
+// Cores returns how many jobs can run at once.
+func Cores() int { return runtime.GOMAXPROCS(0) - spareThreads }
+
+// AddSpareThreads is for a program that lives in system calls, and must come
+// before its other work. With no thread to spare, the runtime wakes every 20 µs
+// to hand the place of a blocked one to another.
+func AddSpareThreads() {
+	spareThreads = 4
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spareThreads)
+}
 
 // For calls job once for each of 0 to n-1, starting them in that order, and
 // returns when all are done.
 func For(n int, job func(i int)) {
-	Workers(cores, n, func(_, i int) { job(i) })
+	Workers(Cores(), n, func(_, i int) { job(i) })
 }
 
 // Workers is For with a chosen number of workers. A job learns which worker

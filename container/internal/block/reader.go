@@ -3,11 +3,11 @@ package block
 import (
 	"io"
 	"io/fs"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
 	"github.com/uefs/uefs/container/internal/fault"
+	"github.com/uefs/uefs/internal/parallel"
 )
 
 const (
@@ -28,13 +28,15 @@ type Reader struct {
 	ahead decodeAhead
 	// busy counts the goroutines that are in a long read.
 	busy atomic.Int32
-	huge chan struct{}
+	// streams counts the files that are being streamed.
+	streams atomic.Int32
+	huge    chan struct{}
 }
 
 // NewReader returns a reader that decodes Oodle blocks with the given function,
 // or with the built-in decoder if that is nil.
 func NewReader(oodle Decoder) *Reader {
-	r := &Reader{oodle: oodle, cores: runtime.GOMAXPROCS(0), huge: make(chan struct{}, hugeLoads)}
+	r := &Reader{oodle: oodle, cores: parallel.Cores(), huge: make(chan struct{}, hugeLoads)}
 	r.cache.init(cacheBudget)
 	return r
 }

@@ -6,20 +6,37 @@ import (
 	"github.com/uefs/uefs/internal/diskfile"
 )
 
-// batchSize is how much of a file is decoded between two writes.
-const batchSize = 1 << 20
+// How much of a file is decoded between two writes: little enough to stay in one
+// core's cache, or enough to share among several.
+const (
+	loneBatch   = 128 << 10
+	sharedBatch = 1 << 20
+)
 
-// Stream writes a whole file to w and leaves nothing in the cache. While w takes
-// one batch of a large file, the next is being decoded.
+// Stream writes a whole file to w and leaves nothing in the cache. If a core is
+// free, the next batch of a large file is decoded while w takes the last.
 func (r *Reader) Stream(x Extent, w io.Writer) error {
 	if x.Size == 0 {
 		return nil
 	}
-	step := max(batchSize/x.BlockSize, 1) * x.BlockSize
-	current := r.decodeBatch(x, 0, step)
-	for off := step; current.err == nil && off < x.Size; off += step {
+	r.streams.Add(1)
+	defer r.streams.Add(-1)
+	inBlocks := func(size int64) int64 { return max(size/x.BlockSize, 1) * x.BlockSize }
+	off := inBlocks(loneBatch)
+	current := r.decodeBatch(x, 0, off)
+	for current.err == nil && off < x.Size {
+		if int(r.streams.Load()) >= r.cores {
+			if err := current.writeTo(w); err != nil {
+				return err
+			}
+			current = r.decodeBatch(x, off, inBlocks(loneBatch))
+			off += inBlocks(loneBatch)
+			continue
+		}
 		next := make(chan batch, 1)
-		go func() { next <- r.decodeBatch(x, off, step) }()
+		from, size := off, inBlocks(sharedBatch)
+		go func() { next <- r.decodeBatch(x, from, size) }()
+		off += size
 		err := current.writeTo(w)
 		if current = <-next; err != nil {
 			current.err = err
