@@ -25,7 +25,7 @@ linters:
             - github.com/uefs/uefs/internal/oodlestream
         support:
           list-mode: lax
-          files: ["${config-path}/internal/ecb/**", "${config-path}/internal/oodlelib/**", "${config-path}/internal/parallel/**", "${config-path}/internal/version/**", "!$test"]
+          files: ["${config-path}/internal/ecb/**", "${config-path}/internal/oodlelib/**", "${config-path}/internal/parallel/**", "${config-path}/internal/recent/**", "${config-path}/internal/version/**", "!$test"]
           deny: *ours
         tree:
           list-mode: lax
@@ -52,7 +52,7 @@ linters:
           deny: *ours
           allow:
             - github.com/uefs/uefs/lin
-            - github.com/uefs/uefs/internal/asset/recent
+            - github.com/uefs/uefs/internal/recent
             - github.com/uefs/uefs/internal/tree
             - github.com/uefs/uefs/internal/diskfile
             - github.com/uefs/uefs/internal/parallel
@@ -62,6 +62,7 @@ linters:
           deny: *ours
           allow:
             - github.com/uefs/uefs/internal/asset
+            - github.com/uefs/uefs/internal/recent
             - github.com/uefs/uefs/oodle
         convert:
           list-mode: lax
@@ -70,7 +71,7 @@ linters:
           allow:
             - github.com/uefs/uefs/convert
             - github.com/uefs/uefs/internal/asset
-            - github.com/uefs/uefs/internal/parallel
+            - github.com/uefs/uefs/internal/recent
         game:
           list-mode: lax
           files: ["${config-path}/internal/game/**", "!$test"]

@@ -39,6 +39,7 @@ soak:
 
 sample:
 	go run ./internal/synth/sample testdata/sample
+	go run ./internal/synth/linear/sample testdata/lin
 
 # After `make`, this builds nothing, so root needs no Go.
 install: all

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/uefs/uefs/internal/asset"
-	"github.com/uefs/uefs/internal/asset/recent"
 	"github.com/uefs/uefs/internal/asset/tolegacy"
+	"github.com/uefs/uefs/internal/recent"
 )
 
 // ErrNotZen means that a package is in the legacy form already.

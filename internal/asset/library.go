@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/uefs/uefs/internal/asset/recent"
+	"github.com/uefs/uefs/internal/recent"
 )
 
 const (

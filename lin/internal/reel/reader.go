@@ -6,7 +6,7 @@ import (
 	"sort"
 	"sync/atomic"
 
-	"github.com/uefs/uefs/internal/asset/recent"
+	"github.com/uefs/uefs/internal/recent"
 )
 
 // cacheBytes leaves room for the largest block in each of the cache's halves.
