@@ -79,7 +79,7 @@ func extract(l *lab) []report.Row {
 		return err
 	}
 	var whole, decoding, hashing, writing timing
-	l.interleave(5,
+	l.interleave(9,
 		l.extracting(&whole, l.mediaGame(), corpus.Packages, corpus.Movies),
 		func() { decoding.add(onAllCores(files, decode)) },
 		func() { hashing.add(onAllCores(files, hash)) },
@@ -126,6 +126,6 @@ func legacy(l *lab) []report.Row {
 		})
 	})
 	var converting, copying timing
-	l.interleave(5, l.extracting(&converting, zen, "--legacy", corpus.Packages), l.extracting(&copying, ready, corpus.Packages))
+	l.interleave(9, l.extracting(&converting, zen, "--legacy", corpus.Packages), l.extracting(&copying, ready, corpus.Packages))
 	return []report.Row{compare("`extract --legacy`, 20,000 packages", converting, "the pairs from a pak", copying, report.Within(1.3))}
 }

@@ -37,7 +37,7 @@ type EngineRelease struct {
 }
 
 // pairCacheSize is small: it only lets the two halves share one conversion.
-const pairCacheSize = 16 << 20
+const pairCacheSize = 4 << 20
 
 type legacyWriter struct {
 	// out is zero for each package's own release, and engine if none was given.

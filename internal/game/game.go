@@ -151,6 +151,9 @@ func (g *Game) openInputs(inputs []*input) error {
 		}
 		taken[kind] = append(taken[kind], in)
 	}
+	if g.options.Trace != "" && !slices.ContainsFunc(inputs, holdsLin) {
+		g.warn(fmt.Errorf("--trace %s is ignored: no source is a .lin", g.options.Trace))
+	}
 	for kind, f := range formats {
 		if len(taken[kind]) > 0 {
 			opened, err := f.open(g, taken[kind])

@@ -30,6 +30,7 @@ func (t *Tree) Copy(n Node, w io.Writer) (problem, err error) {
 	if err != nil {
 		return nil, err
 	}
+	defer t.generated.release(n)
 	return content.Problem, copyAll(w, content.Data)
 }
 

@@ -123,11 +123,25 @@ func (g *generatedFiles) evict() {
 		f := place.Value.(*generatedFile)
 		place = place.Prev()
 		if g.held > generatedCeiling || now.After(f.busyUntil) {
-			g.recent.Remove(f.place)
-			delete(g.files, f.node)
-			g.held -= f.content.Held + entryOverhead
-			f.place = nil
+			g.remove(f)
 		}
+	}
+}
+
+func (g *generatedFiles) remove(f *generatedFile) {
+	g.recent.Remove(f.place)
+	delete(g.files, f.node)
+	g.held -= f.content.Held + entryOverhead
+	f.place = nil
+}
+
+// release drops content that will not be wanted again, before the collector has
+// to trace it.
+func (g *generatedFiles) release(n Node) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if f := g.files[n]; f != nil && f.place != nil {
+		g.remove(f)
 	}
 }
 

@@ -52,9 +52,9 @@ func (r *Reader) follow(q *request) bool {
 	horizon := min(s.end+window, s.Start+s.Size)
 	s.limit = (horizon + s.BlockSize - 1) / s.BlockSize
 	// Workers start on half a window at a time, as waking one costs as much as a
-	// good part of a block.
+	// good part of a block. One core is left to the reader.
 	if wanted := s.limit - s.next; wanted*s.BlockSize*2 >= horizon-s.end {
-		for range min(wanted, int64(r.cores-r.ahead.workers)) {
+		for range min(wanted, int64(r.cores-1-r.ahead.workers)) {
 			r.ahead.workers++
 			go r.decodeAhead()
 		}

@@ -2,7 +2,6 @@ package tolegacy
 
 import (
 	"bytes"
-	"hash/crc32"
 	"slices"
 	"strconv"
 	"strings"
@@ -165,67 +164,4 @@ func stringSize(t asset.RawText) int {
 		return 4 + len(t.Data) + 2
 	}
 	return 4 + len(t.Data) + 1
-}
-
-const nameHashesSize = 4
-
-// msbTable is the CRC table of the polynomial 0x04C11DB7, most significant bit
-// first. wordTables advance the ordinary CRC-32 by four bytes at once.
-var msbTable, wordTables = func() (msb [256]uint32, words [4][256]uint32) {
-	for i := range uint32(256) {
-		crc := i << 24
-		for range 8 {
-			crc = crc<<1 ^ 0x04C11DB7*(crc>>31)
-		}
-		msb[i] = crc
-		crc = crc32.IEEETable[i]
-		for k := range words {
-			words[k][i] = crc
-			crc = crc>>8 ^ crc32.IEEETable[byte(crc)]
-		}
-	}
-	return msb, words
-}()
-
-func upper(c uint32) uint32 {
-	if c-'a' < 26 {
-		return c - ('a' - 'A')
-	}
-	return c
-}
-
-// nameHashes returns the two hashes that follow a name: one that ignores case,
-// and the CRC-32 of the characters widened to four bytes.
-func nameHashes(t asset.RawText) (caseless, cased uint16) {
-	h, crc := uint32(0), ^uint32(0)
-	step := func(c uint32) {
-		crc ^= c
-		crc = wordTables[3][byte(crc)] ^ wordTables[2][byte(crc>>8)] ^ wordTables[1][byte(crc>>16)] ^ wordTables[0][crc>>24]
-	}
-	if !t.Wide {
-		for _, c := range t.Data {
-			h = h>>8 ^ msbTable[byte(h^upper(uint32(c)))]
-			step(uint32(c))
-		}
-	}
-	for data := t.Data; t.Wide && len(data) >= 2; data = data[2:] {
-		c := uint32(le.Uint16(data))
-		h = h>>8 ^ msbTable[byte(h^upper(c))]
-		h = h>>8 ^ msbTable[byte(h^upper(c)>>8)]
-		step(c)
-	}
-	return uint16(h), uint16(^crc)
-}
-
-// sourceHash is the summary's mark of a package that the engine cooked: the
-// CRC-32/BZIP2 of the last part of its name, in upper case, as UTF-16.
-func sourceHash(packageName string) uint32 {
-	var scratch [256]byte
-	crc := ^uint32(0)
-	for text := appendWide(scratch[:0], packageName[strings.LastIndexByte(packageName, '/')+1:]); len(text) > 0; text = text[2:] {
-		unit := upper(uint32(le.Uint16(text)))
-		crc = crc<<8 ^ msbTable[byte(crc>>24^unit)]
-		crc = crc<<8 ^ msbTable[byte(crc>>24^unit>>8)]
-	}
-	return ^crc
 }

@@ -2,7 +2,10 @@ package tolegacy
 
 import (
 	"fmt"
+	"hash/crc32"
 	"testing"
+
+	"github.com/uefs/uefs/internal/asset"
 )
 
 func TestNameHashes(t *testing.T) {
@@ -13,6 +16,22 @@ func TestNameHashes(t *testing.T) {
 	}
 	if got := sourceHash("/Game/SM_Cube"); got != 0xDE3AABCE {
 		t.Errorf("source: %08X", got)
+	}
+}
+
+func TestNameHashesFoldOnlyLettersAtEveryPlace(t *testing.T) {
+	for c := range 256 {
+		for place := range 6 {
+			name, folded, widened := []byte("abcdef"), []byte("ABCDEF"), []byte(nil)
+			name[place], folded[place] = byte(c), byte(upper(uint32(c)))
+			want := uint32(0)
+			for i, b := range folded {
+				want, widened = want>>8^caselessTables[0][byte(want)^b], le.AppendUint32(widened, uint32(name[i]))
+			}
+			if caseless, cased := nameHashes(asset.RawText{Data: name}); caseless != uint16(want) || cased != uint16(crc32.ChecksumIEEE(widened)) {
+				t.Errorf("%q: %04X %04X", name, caseless, cased)
+			}
+		}
 	}
 }
 
