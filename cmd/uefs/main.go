@@ -5,12 +5,13 @@ import (
 	"os"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/cli"
+	"github.com/uefs/uefs/cmd/uefs/internal/collector"
 	"github.com/uefs/uefs/internal/parallel"
 )
 
 func main() {
 	args := hideKeys(os.Args[1:])
 	parallel.AddSpareThreads()
-	paceCollector()
+	collector.Pace()
 	os.Exit(cli.Run(args))
 }

@@ -44,10 +44,15 @@ func openDestination(dest string) (*destination, error) {
 
 func (d *destination) close() { _ = d.root.Close() }
 
-func (d *destination) open(dir string) (*folder, error) {
-	dir = path.Clean(dir)
-	root, err := d.root.OpenRoot(dir)
-	if errors.Is(err, fs.ErrNotExist) {
+// open opens a folder, which it makes if need be. above, if not nil, is its
+// parent, which saves following the whole path to a new one.
+func (d *destination) open(dir string, above *os.Root) (*folder, error) {
+	var root *os.Root
+	var err error
+	if above != nil && above.Mkdir(path.Base(dir), 0o777) == nil {
+		d.made.Store(dir, true)
+		root, err = above.OpenRoot(path.Base(dir))
+	} else if root, err = d.root.OpenRoot(dir); errors.Is(err, fs.ErrNotExist) {
 		if err = d.root.MkdirAll(dir, 0o777); err == nil {
 			d.made.Store(dir, true)
 			root, err = d.root.OpenRoot(dir)
@@ -66,25 +71,39 @@ func (d *destination) open(dir string) (*folder, error) {
 	return f, nil
 }
 
-// A worker keeps its last folder open, as the next file is likely to go there.
+// A worker keeps its last folder open, and the one above, as the next file is
+// likely to go there or beside it.
 type worker struct {
 	dir    string
 	folder *folder
+	above  *os.Root
 }
 
 func (w *worker) enter(d *destination, dir string) (f *folder, err error) {
-	if w.folder == nil || w.dir != dir {
-		w.close()
-		w.dir = dir
-		w.folder, err = d.open(dir)
+	if w.folder != nil && w.dir == dir {
+		return w.folder, nil
 	}
+	w.closeFolder()
+	if parent := path.Dir(dir); w.above == nil || parent != path.Dir(w.dir) {
+		w.close()
+		w.above, _ = d.root.OpenRoot(parent) // it may not be there yet
+	}
+	w.dir = dir
+	w.folder, err = d.open(dir, w.above)
 	return w.folder, err
 }
 
-func (w *worker) close() {
+func (w *worker) closeFolder() {
 	if w.folder != nil {
 		_ = w.folder.handle.Close()
 		_ = w.folder.root.Close()
+		w.folder = nil
+	}
+}
+
+func (w *worker) close() {
+	if w.closeFolder(); w.above != nil {
+		_ = w.above.Close()
 	}
 }
 

@@ -130,8 +130,8 @@ func (r *run) place(w *worker, j job, out *tree.MeteredWriter) (problem, err err
 	if err != nil {
 		return nil, err
 	}
-	dirPath, name := path.Split(j.Path)
-	dir, err := w.enter(r.dest, dirPath)
+	name := path.Base(j.Path)
+	dir, err := w.enter(r.dest, path.Dir(j.Path))
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/uefs/uefs/cmd/uefs/internal/collector"
 	"github.com/uefs/uefs/fsnode"
 	"github.com/uefs/uefs/internal/game"
 )
@@ -72,6 +73,7 @@ func serve(c Config, h host) error {
 		_, _ = fsnode.Unmount(c.Dir)
 		return err
 	}
+	collector.BeFrugal()
 	time.AfterFunc(settleDelay, debug.FreeOSMemory)
 	return attend(server, g, signals, h)
 }

@@ -1,27 +1,38 @@
-package main
+// Package collector sets the pace of the garbage collector.
+package collector
 
 import (
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 // minHeadroom is how far the heap may always grow between collections.
 const minHeadroom = 24 << 20
 
-// paceCollector ties the heap's growth to what a collection has to scan. Go's
+var frugal atomic.Bool
+
+// BeFrugal halves the headroom, for a process that is left running.
+func BeFrugal() { frugal.Store(true) }
+
+// Pace ties the heap's growth to what a collection has to scan. Go's
 // default lets it double, but the index and the caches hold no pointers: they
 // cost nothing to collect around, and should not be paid for twice.
-func paceCollector() {
+func Pace() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(samples)
 	live, scanned := samples[0].Value.Uint64(), samples[1].Value.Uint64()
+	headroom := uint64(minHeadroom)
+	if frugal.Load() {
+		headroom /= 2
+	}
 	const smallestHeap = 4 << 20 // as the runtime assumes
-	debug.SetGCPercent(int(max(5, 100*max(minHeadroom, scanned)/max(live, smallestHeap))))
+	debug.SetGCPercent(int(max(5, 100*max(headroom, scanned)/max(live, smallestHeap))))
 	// This garbage calls back after the next collection.
-	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{})
+	runtime.AddCleanup(new(*int), func(struct{}) { Pace() }, struct{}{})
 }
