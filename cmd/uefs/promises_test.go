@@ -138,6 +138,7 @@ func jsonShapes(t *testing.T) (lines []string) {
 	add("ls", u.uefs("ls", asJSON, keys, "Paks").exits(0).stdout)
 	add("info", u.uefs("info", asJSON, keys, "Paks").exits(0).stdout)
 	add("info", u.uefs("info", asJSON, "Paks").exits(0).stdout)
+	add("info", u.uefs("info", asJSON, samples+"/lin/menu.lin").exits(0).stdout)
 	add("verify", u.uefs("verify", asJSON, "Paks").exits(3).stdout)
 	add("diff", u.uefs("diff", asJSON, keys, "Paks/pakchunk0-Windows.utoc", "Paks").exits(1).stdout)
 	add("diff", u.uefs("diff", asJSON, "Paks/~mods", "Paks").exits(2).stdout)

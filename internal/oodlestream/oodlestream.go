@@ -5,7 +5,6 @@ package oodlestream
 import (
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/uefs/uefs/internal/oodlestream/internal/entropy"
 	"github.com/uefs/uefs/internal/oodlestream/internal/lz"
@@ -22,8 +21,6 @@ var (
 	ErrUnsupported = errors.New("unsupported Oodle codec")
 )
 
-var decoders = sync.Pool{New: func() any { return new(lz.Decoder) }}
-
 // Decompress is oodle.Decompress.
 func Decompress(dst, src []byte) error {
 	return DecompressPrefix(dst, src, len(dst))
@@ -36,8 +33,8 @@ func Decompress(dst, src []byte) error {
 // Most damage shows only when a chunk fails to end as it should, so a prefix is
 // fit for a guess at what a file is, and must never be served as its content.
 func DecompressPrefix(dst, src []byte, wanted int) error {
-	d := decoders.Get().(*lz.Decoder)
-	defer decoders.Put(d)
+	d := takeDecoder()
+	defer returnDecoder(d)
 	return decompress(d, dst, src, wanted)
 }
 
