@@ -102,6 +102,7 @@ linters:
           deny: *ours
           allow:
             - github.com/uefs/uefs/internal/tree
+            - github.com/uefs/uefs/internal/parallel
         library:
           list-mode: lax
           files: ["${config-path}/*.go", "!$test"]
