@@ -47,7 +47,7 @@ func replay(t *testing.T, markdown string) {
 		fmt.Fprintf(&script, "printf %%s \"${%d}\"; status=0\n{ %s\n} || status=$?\n[ $status = %d ] || echo \"exit status $status\"\n",
 			len(echoes), command[1], status)
 	}
-	equal(t, "the session", u.shell(script.String(), echoes...).exits(0).stdout, shown.String())
+	equal(t, "what the commands print", u.shell(script.String(), echoes...).exits(0).stdout, shown.String())
 }
 
 func TestRecipesRunAsWritten(t *testing.T) {

@@ -91,3 +91,9 @@ func TestProgressShowsOnlyOnATerminal(t *testing.T) {
 	damage(t, u.path("a.ucas"), 0, 1)
 	contains(t, u.onTerminal("extract", "a.utoc", "out"), "extracting", "uefs: G/00.bin", "3 files written")
 }
+
+func TestATraceWithNoLinIsNotIgnoredInSilence(t *testing.T) {
+	u := newUser(t)
+	writeFile(t, u.path("reads.json"), "{}")
+	u.uefs("ls", "--trace=reads.json", u.ioStore("a.utoc", pack.IoStore{}, text("G/a", "a"))).exits(0).prints("G/a").saysInOneLine("reads.json", "no source is a .lin")
+}
