@@ -4,8 +4,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
 	"github.com/uefs/uefs/container/internal/format"
@@ -61,16 +59,11 @@ func Open(paths []string, o Options) []Result {
 	env := format.Env{Pool: diskfile.NewPool(), Reader: block.NewReader(o.Oodle)}
 
 	openings := make([]opening, len(paths))
-	var group errgroup.Group
-	group.SetLimit(2 * parallel.Cores()) // on a cold disk, half of them wait
-	for i, path := range paths {
-		group.Go(func() error {
-			openings[i] = opening{path: path, keys: o.Keys}
-			openings[i].err = openings[i].start(env)
-			return nil
-		})
-	}
-	_ = group.Wait() // each opening keeps its own error
+	workers := 2 * parallel.Cores() // on a cold disk, half of them wait
+	parallel.Workers(workers, len(paths), func(_, i int) {
+		openings[i] = opening{path: paths[i], keys: o.Keys}
+		openings[i].err = openings[i].start(env)
+	})
 
 	proven := provenKeys(openings)
 	results := make([]Result, len(paths))

@@ -89,7 +89,7 @@ func (t *Tree) storedEntry(s Stored) Entry {
 	if s.index == t.meta.index {
 		return t.meta.entry(s)
 	}
-	return Entry{s.Name(), s.node(), s.IsDir()}
+	return s.Entry()
 }
 
 func (t *Tree) generatedEntry(s Stored, view int) Entry {

@@ -72,10 +72,7 @@ func (a *app) printDiffJSON(report diff.Report, counts fileCounts) error {
 	for _, gap := range report.Gaps {
 		c.LeftOut = append(c.LeftOut, sideGap{[...]string{diff.Old: "old", diff.New: "new"}[gap.Side], gap.Container, console.Message(gap.Err.Error())})
 	}
-	encoder := json.NewEncoder(printableWriter{a})
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(c)
+	return printJSON(printableWriter{a}, c)
 }
 
 // A printableWriter takes a whole JSON document in one write, as an Encoder gives it.

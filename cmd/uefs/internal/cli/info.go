@@ -58,7 +58,7 @@ engine's release and the version to pick in an editor.`,
 		defer g.Close()
 		o := newOverview(g)
 		if *output == formatJSON {
-			_ = printJSON(a, o) // Run reports a failed write
+			_ = printJSON(a.out, o) // Run reports a failed write
 		} else {
 			a.printContainers(o.Containers)
 			a.printCoverage(o.Containers)

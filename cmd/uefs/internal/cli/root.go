@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -83,8 +84,8 @@ func (a *app) versionCommand() *cobra.Command {
 }
 
 // printJSON writes a document in the style of the tables' JSON.
-func printJSON[Document any](a *app, document Document) error {
-	encoder := json.NewEncoder(a.out)
+func printJSON[Document any](w io.Writer, document Document) error {
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(document)

@@ -59,7 +59,7 @@ damage, and 3 if something could not be checked, as for want of a key.`,
 		}
 		v := newVerification(g, report)
 		if *output == formatJSON {
-			_ = printJSON(a, v) // Run reports a failed write
+			_ = printJSON(a.out, v) // Run reports a failed write
 		} else {
 			a.printVerification(v)
 		}
