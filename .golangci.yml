@@ -43,6 +43,7 @@ linters:
             - github.com/uefs/uefs/oodle
             - github.com/uefs/uefs/internal/oodlestream
             - github.com/uefs/uefs/internal/ecb
+            - github.com/uefs/uefs/internal/decompress
             - github.com/uefs/uefs/internal/tree
             - github.com/uefs/uefs/internal/diskfile
             - github.com/uefs/uefs/internal/parallel
@@ -62,6 +63,7 @@ linters:
           deny: *ours
           allow:
             - github.com/uefs/uefs/internal/asset
+            - github.com/uefs/uefs/internal/decompress
             - github.com/uefs/uefs/internal/recent
             - github.com/uefs/uefs/oodle
         convert:

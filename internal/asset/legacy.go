@@ -41,6 +41,7 @@ func (s *legacySummary) describe(p *Package, others []legacySummary, hint Releas
 		}
 	}
 	p.Flags, p.Stamp, p.headerSize = s.flags, s.stamp, int(s.size)
+	p.bulkStart = s.bulkStart
 	if p.Unversioned() && possible[0] >= firstUnversionedProperties {
 		possible = common(possible, releaseRange(firstUnversionedProperties, newestRelease))
 	}
@@ -84,6 +85,7 @@ func (s *legacySummary) readTables(p *Package, h *head) error {
 			return malformed("in its %s, %v", section.name, c.Err())
 		}
 	}
+	p.readDataResources(h.data[:s.size], s.dataResources)
 	return nil
 }
 

@@ -65,7 +65,7 @@ type legacySummary struct {
 	name                               RawText
 	flags                              uint32
 	names, softPaths, exports, imports table
-	depends                            int64
+	depends, bulkStart, dataResources  int64
 	compressed                         bool
 	// fit counts the sections that end just where the next begins.
 	fit int
@@ -220,9 +220,14 @@ func (s *legacySummary) readRest(c *Cursor, form int32) {
 	if form > -7 {
 		c.Skip(4)
 	}
-	c.Skip(16)
+	c.Skip(4)
+	s.bulkStart = c.I64()
+	c.Skip(4)
 	c.Array(4) // chunk ids
-	c.Skip(s.since(verPreload, 8) + s.since(VerExportNames, 4) + s.since(VerPayloadTable, 8) + s.since(VerDataResources, 4))
+	c.Skip(s.since(verPreload, 8) + s.since(VerExportNames, 4) + s.since(VerPayloadTable, 8))
+	if s.Number >= VerDataResources {
+		s.dataResources = int64(c.I32())
+	}
 }
 
 func (s *legacySummary) importNamesPackage() bool {

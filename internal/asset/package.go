@@ -77,6 +77,8 @@ type Package struct {
 
 	data       *io.SectionReader // what Export.Offset counts in
 	headerSize int
+	bulkTable  bulkTable
+	bulkStart  int64     // what the offsets of bulk data count from, up to 4.25
 	weight     int       // roughly, the bytes held
 	modTime    time.Time // of File and of whatever settled the release
 	byHash     [hashSchemes]exportIndex

@@ -22,6 +22,13 @@ type File struct {
 	ModTime time.Time
 }
 
+// SideFiles is a Resolver that also finds the files which hold bulk data.
+type SideFiles interface {
+	// SideFile finds the file that has a package's stem and an ending such as
+	// ".ubulk" or ".001.uptnl". It may be in another container than the package.
+	SideFile(of File, ending string) (File, bool)
+}
+
 // A Resolver reaches the rest of the game. Packages are the copies that win in
 // the merged tree. It is safe for concurrent use.
 type Resolver interface {

@@ -86,6 +86,7 @@ func parseZen(p *Package, h *head, hint Release) error {
 		z.SourceName = p.Name
 	}
 	p.setReleases(z.releases(p, afterNames), hint)
+	p.bulkTable = bulkTable{entries: z.Bulk, form: zenBulkMap, unreadable: z.BulkUnknown}
 	if err := z.readMaps(p); err != nil {
 		return err
 	}

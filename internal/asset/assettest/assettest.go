@@ -26,6 +26,8 @@ type Game struct {
 	byID     map[uint64]asset.File
 	global   map[uint8]asset.File
 	headers  []asset.File
+	// sideFiles are by path, in lower case.
+	sideFiles map[string]asset.File
 }
 
 var lastKey atomic.Uint64
@@ -58,7 +60,7 @@ func Loose(t testing.TB, rel string) asset.File {
 
 // New returns a game that holds the given packages.
 func New(packages ...asset.File) *Game {
-	g := &Game{byID: map[uint64]asset.File{}, global: map[uint8]asset.File{}}
+	g := &Game{byID: map[uint64]asset.File{}, global: map[uint8]asset.File{}, sideFiles: map[string]asset.File{}}
 	for _, f := range packages {
 		g.Add(f)
 	}
@@ -72,6 +74,9 @@ func (g *Game) Add(f asset.File) {
 		g.byID[asset.PackageID(p.Name)] = f
 	}
 }
+
+// AddSideFile adds a .ubulk or the like, for the package whose path has its stem.
+func (g *Game) AddSideFile(f asset.File) { g.sideFiles[strings.ToLower(f.Path)] = f }
 
 // Put makes a file the package of a name, whatever it holds.
 func (g *Game) Put(name string, f asset.File) { g.byID[asset.PackageID(name)] = f }
@@ -159,8 +164,18 @@ func (g *Game) addContainer(t testing.TB, c *container.Container, origin int) {
 				f.Exports = tree.Reader(c, exports)
 			}
 			g.Add(f)
+		case isSideFile(f.Path):
+			g.AddSideFile(f)
 		}
 	}
+}
+
+func isSideFile(name string) bool { return path.Ext(name) == ".ubulk" || path.Ext(name) == ".uptnl" }
+
+// SideFile implements asset.SideFiles.
+func (g *Game) SideFile(of asset.File, ending string) (asset.File, bool) {
+	f, found := g.sideFiles[strings.ToLower(strings.TrimSuffix(of.Path, path.Ext(of.Path))+ending)]
+	return f, found
 }
 
 // PackageByID implements asset.Resolver.

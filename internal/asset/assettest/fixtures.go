@@ -1,7 +1,9 @@
 package assettest
 
 import (
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -72,6 +74,31 @@ func ZenPairs(t testing.TB, folder string) *Game {
 				g.Add(f)
 			}
 		}
+	}
+	return g
+}
+
+// Folder returns the loose packages below a fixture folder, with their .uexp
+// and side files. Their paths start at the fixtures.
+func Folder(t testing.TB, folder string) *Game {
+	t.Helper()
+	g := New()
+	fixtures := os.DirFS(fixture.Path(t, "."))
+	err := fs.WalkDir(fixtures, folder, func(name string, _ fs.DirEntry, err error) error {
+		switch extension := path.Ext(name); {
+		case extension == ".uasset" || extension == ".umap":
+			f := Loose(t, name)
+			if exports, err := fs.ReadFile(fixtures, strings.TrimSuffix(name, extension)+".uexp"); err == nil {
+				f.Exports = Section(exports)
+			}
+			g.Add(f)
+		case isSideFile(name):
+			g.AddSideFile(Loose(t, name))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 	return g
 }
