@@ -4,9 +4,7 @@
 package container
 
 import (
-	"errors"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/uefs/uefs/container/internal/block"
@@ -36,9 +34,9 @@ var (
 type Container struct {
 	archive format.Archive
 	reader  *block.Reader
-	files   []*diskfile.File // on disk, the .utoc or .pak first
-	// doubt is set if the same files on disk could read otherwise with other keys.
-	doubt string
+	files   diskfile.Set // on disk, the .utoc or .pak first
+	// keyState is set if the same files on disk could read otherwise with other keys.
+	keyState string
 }
 
 var _ interface {
@@ -79,7 +77,7 @@ func (c *Container) ReadAt(file int, p []byte, off int64) (n int, err error) {
 func (c *Container) ReadOnce(file int, p []byte, off int64) (n int, err error) {
 	x, err := c.archive.Extent(file)
 	if err == nil {
-		n, err = c.reader.Glance(x, p, off)
+		n, err = c.reader.ReadUncached(x, p, off)
 	}
 	return n, c.named(err)
 }
@@ -100,46 +98,21 @@ func (c *Container) DiskOrder(file int) uint64 { return c.archive.DiskOrder(file
 func (c *Container) Digest(file int) (tree.Digest, bool) { return c.archive.Digest(file) }
 
 // ModTime returns the time of the newest of the container's files on disk.
-func (c *Container) ModTime() (newest time.Time) {
-	for _, file := range c.files {
-		if t := file.ModTime(); t.After(newest) {
-			newest = t
-		}
-	}
-	return newest
-}
+func (c *Container) ModTime() (newest time.Time) { return c.files.ModTime() }
 
 // Stamp identifies this state of the container's files on disk.
 func (c *Container) Stamp() string {
-	stamps := make([]string, len(c.files))
-	for i, file := range c.files {
-		stamps[i] = file.Stamp()
+	if c.keyState != "" {
+		return c.files.Stamp() + "+" + c.keyState
 	}
-	if c.doubt != "" {
-		stamps = append(stamps, c.doubt)
-	}
-	return strings.Join(stamps, "+")
+	return c.files.Stamp()
 }
 
 // Changed returns an error once any of the container's files on disk has changed.
-func (c *Container) Changed() error {
-	for _, file := range c.files {
-		if err := file.Changed(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (c *Container) Changed() error { return c.files.Changed() }
 
 // Close releases the container's descriptors.
-func (c *Container) Close() error { return closeAll(c.files) }
-
-func closeAll(files []*diskfile.File) (err error) {
-	for _, file := range files {
-		err = errors.Join(err, file.Close())
-	}
-	return err
-}
+func (c *Container) Close() error { return c.files.Close() }
 
 // A ChunkKind is what a chunk holds. UE4 and UE5 number their types differently;
 // the kind is the same for both.

@@ -53,22 +53,22 @@ type Info struct {
 }
 
 // Open opens .utoc and .pak files in parallel, giving one result for each path.
-// They share a block cache and a budget of descriptors, and a key proven on one
-// serves others that hold nothing to test it on.
+// They share a block cache, and a key proven on one serves others that
+// hold nothing to test it on.
 func Open(paths []string, o Options) []Result {
-	env := format.Env{Pool: diskfile.NewPool(), Reader: block.NewReader(o.Oodle)}
+	reader := block.NewReader(o.Oodle)
 
 	openings := make([]opening, len(paths))
 	workers := 2 * parallel.Cores() // on a cold disk, half of them wait
 	parallel.Workers(workers, len(paths), func(_, i int) {
 		openings[i] = opening{path: paths[i], keys: o.Keys}
-		openings[i].err = openings[i].start(env)
+		openings[i].err = openings[i].start(reader)
 	})
 
 	proven := provenKeys(openings)
 	results := make([]Result, len(paths))
 	for i := range openings {
-		results[i] = openings[i].finish(env, proven)
+		results[i] = openings[i].finish(reader, proven)
 		for _, warning := range openings[i].warnings {
 			if o.Warn != nil && results[i].Err == nil {
 				o.Warn(fault.In(paths[i], warning))
@@ -89,30 +89,31 @@ type opening struct {
 	proven   *block.Key   // by this container
 	possible []*block.Key // the keys that it could neither prove nor rule out
 	needsKey bool
-	doubt    string // as in Container
+	keyState string // as in Container
 }
 
-func (o *opening) start(env format.Env) error {
+func (o *opening) start(reader *block.Reader) error {
 	open := formats[strings.ToLower(filepath.Ext(o.path))]
 	if open == nil {
 		return fault.New(ErrUnknownFormat, "not a container; name a .utoc or a .pak")
 	}
-	file, err := env.Pool.Open(o.path)
+	file, err := diskfile.Open(o.path)
 	if err != nil {
 		return err
 	}
-	if o.archive, err = open(file, env); err != nil {
+	o.archive, err = open(file, reader)
+	if err != nil {
 		return err
 	}
 	return o.unlock()
 }
 
-func (o *opening) finish(env format.Env, proven map[string][]*block.Key) Result {
+func (o *opening) finish(reader *block.Reader, proven map[string][]*block.Key) Result {
 	if o.archive == nil {
 		return Result{Err: fault.In(o.path, o.err)}
 	}
 	if len(o.possible) > 0 {
-		o.settle(proven[o.guid()])
+		o.chooseKey(proven[o.guid()])
 	}
 	s := o.archive.Summary()
 	result := Result{Err: fault.In(o.path, o.err), Info: Info{
@@ -121,10 +122,10 @@ func (o *opening) finish(env format.Env, proven map[string][]*block.Key) Result 
 		Encrypted: s.Encrypted, Signed: s.Signed, Indexed: s.Indexed, NeedsKey: o.needsKey,
 	}}
 	if o.err != nil {
-		_ = closeAll(o.archive.Files()) // the first error is the one to tell
+		_ = o.archive.Files().Close() // the first error is the one to tell
 		return result
 	}
 	o.warnings = append(o.warnings, o.archive.Warnings()...)
-	result.Container = &Container{archive: o.archive, reader: env.Reader, files: o.archive.Files(), doubt: o.doubt}
+	result.Container = &Container{archive: o.archive, reader: reader, files: o.archive.Files(), keyState: o.keyState}
 	return result
 }

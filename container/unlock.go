@@ -25,12 +25,12 @@ func (o *opening) unlock() error {
 		return nil
 	}
 	if a.DataEncrypted() {
-		verdict := a.TestKey(nil)
-		if verdict != block.Right {
+		result := a.TestKey(nil)
+		if result != block.Right {
 			o.testKeysOnData()
 		}
-		// An index that is plain despite the flag speaks for data that cannot.
-		flaggedButPlain = o.proven == nil && (verdict == block.Right || verdict == block.Untestable && flaggedButPlain)
+		// If the index is not encrypted, assume that untestable data is not either.
+		flaggedButPlain = o.proven == nil && (result == block.Right || result == block.Untestable && flaggedButPlain)
 		switch {
 		case flaggedButPlain:
 			o.possible = nil
@@ -93,10 +93,10 @@ func provenKeys(openings []opening) map[string][]*block.Key {
 	return proven
 }
 
-// settle chooses among keys that the container cannot test: the one proven under
+// chooseKey chooses among keys that the container cannot test: the one proven under
 // the same GUID, or else, with a warning, the one labelled with it or the only
 // one given. It never picks one of several.
-func (o *opening) settle(proven []*block.Key) {
+func (o *opening) chooseKey(proven []*block.Key) {
 	among := func(keys []*block.Key) []*block.Key {
 		return slices.DeleteFunc(slices.Clone(keys), func(key *block.Key) bool { return !slices.Contains(o.possible, key) })
 	}
@@ -108,7 +108,7 @@ func (o *opening) settle(proven []*block.Key) {
 	for _, keys := range [][]*block.Key{among(all[:labelled]), o.possible} {
 		if len(keys) == 1 {
 			o.archive.UseKey(keys[0], false)
-			o.doubt = fmt.Sprintf("unproven-%x", keys[0].Check())
+			o.keyState = fmt.Sprintf("unproven-%x", keys[0].Check())
 			o.warn("nothing in it can test a key, so its encrypted files are noise if the key is wrong; open it with the rest of its game to be sure")
 			return
 		}
@@ -123,7 +123,7 @@ func (o *opening) lock(err error) error {
 		return err
 	}
 	o.archive.Lock(err)
-	o.doubt = "locked"
+	o.keyState = "locked"
 	o.warnings = append(o.warnings, fmt.Errorf("%s: its files are listed, but their data is %w", o.path, err))
 	return nil
 }

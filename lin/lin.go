@@ -75,7 +75,7 @@ func Select(paths []string) []string {
 // of its own only if no map of its folder is given. The error is about the trace.
 // The sources share files, so they are to be closed together.
 func Open(paths []string, o Options) ([]Result, error) {
-	op := &opener{files: diskfile.NewPool(), cache: reel.NewCache(), tracePath: o.Trace}
+	op := &opener{cache: reel.NewCache(), tracePath: o.Trace}
 	folders := byFolder(paths)
 	op.isAlone = len(folders) == 1 && len(folders[0]) == 1
 	if err := op.readTrace(); err != nil {
@@ -108,7 +108,6 @@ func byFolder(paths []string) (folders [][]string) {
 }
 
 type opener struct {
-	files *diskfile.Pool
 	cache *reel.Cache
 	shelf upk.Shelf
 	// isAlone is set if there is one replay, and so nothing to merge.
@@ -183,7 +182,7 @@ func (op *opener) openMap(path string, common *stream, commonErr error) (*Source
 }
 
 func (op *opener) openStream(path string) (*stream, error) {
-	file, err := op.files.Open(path)
+	file, err := diskfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -222,7 +221,7 @@ func (op *opener) readTrace() error {
 	if op.tracePath == "" {
 		return nil
 	}
-	file, err := op.files.Open(op.tracePath)
+	file, err := diskfile.Open(op.tracePath)
 	if err == nil {
 		defer file.Close()
 		op.trace, err = trace.Read(io.NewSectionReader(file, 0, file.Size()))

@@ -1,13 +1,11 @@
 package lin
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/uefs/uefs/internal/diskfile"
@@ -21,7 +19,7 @@ import (
 type Source struct {
 	name     string
 	images   []*rebuild.Image
-	files    []*diskfile.File
+	files    diskfile.Set
 	coverage Coverage
 	failure  error
 }
@@ -62,7 +60,7 @@ func Merge(sources []*Source) (merged *Source, warnings []error) {
 // Coverage reports what the replay accounts for.
 func (s *Source) Coverage() Coverage { return s.coverage }
 
-// Err says why the replay stopped early, if it did. What it has is still sound.
+// Err says why the replay stopped early, if it did. What it has is still right.
 func (s *Source) Err() error { return s.failure }
 
 // DiskPaths returns the .lin files that the source reads.
@@ -102,41 +100,16 @@ func (s *Source) ReadAt(file int, p []byte, off int64) (int, error) {
 }
 
 // ModTime is that of the newest .lin.
-func (s *Source) ModTime() (newest time.Time) {
-	for _, file := range s.files {
-		if file.ModTime().After(newest) {
-			newest = file.ModTime()
-		}
-	}
-	return newest
-}
+func (s *Source) ModTime() (newest time.Time) { return s.files.ModTime() }
 
 // Stamp identifies this state of the files on disk.
-func (s *Source) Stamp() string {
-	var stamp strings.Builder
-	for _, file := range s.files {
-		stamp.WriteString(file.Stamp() + " ")
-	}
-	return stamp.String()
-}
+func (s *Source) Stamp() string { return s.files.Stamp() }
 
 // Changed returns an error once a .lin is no longer the one that was replayed.
-func (s *Source) Changed() error {
-	for _, file := range s.files {
-		if err := file.Changed(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (s *Source) Changed() error { return s.files.Changed() }
 
 // Close releases the files.
-func (s *Source) Close() (err error) {
-	for _, file := range s.files {
-		err = errors.Join(err, file.Close())
-	}
-	return err
-}
+func (s *Source) Close() (err error) { return s.files.Close() }
 
 // PackageExtensions returns the endings of the files that have exports.
 func PackageExtensions() []string { return slices.Clone(reel.PackageExtensions) }

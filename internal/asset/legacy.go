@@ -177,7 +177,7 @@ func (s *legacySummary) readSoftPaths(p *Package, section *Cursor) {
 	paths := make([]string, s.softPaths.count)
 	for i := range paths {
 		packageName, asset := c.FName(), c.FName()
-		sub := Cursor{data: c.data, pos: c.pos}
+		sub := c
 		inner := sub.FString()
 		if sub.Err() == nil {
 			c.SetPos(sub.Pos())

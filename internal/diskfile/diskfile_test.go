@@ -20,12 +20,12 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func create(t *testing.T, p *Pool, content string) *File {
+func create(t *testing.T, p *pool, content string) *File {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "file")
 	must(t, os.WriteFile(path, []byte(content), 0o644))
 	must(t, os.Chtimes(path, longAgo, longAgo))
-	file, err := p.Open(path)
+	file, err := p.add(path)
 	must(t, err)
 	t.Cleanup(func() { file.Close() })
 	return file
@@ -38,8 +38,7 @@ func read(file *File) (string, error) {
 }
 
 func TestFilesShareTheirDescriptors(t *testing.T) {
-	p := NewPool()
-	p.budget = 2
+	p := newPool(func() int { return 2 })
 	files := map[string]*File{"a": create(t, p, "a"), "b": create(t, p, "b"), "c": create(t, p, "c")}
 	for _, want := range []string{"a", "b", "c", "a", "b", "c"} {
 		if got, err := read(files[want]); got != want || err != nil || p.open.Len() > 2 {
@@ -60,7 +59,7 @@ func TestAFileThatChangedWhileClosedIsNotReopened(t *testing.T) {
 		"rewritten": func(path string) error { return os.WriteFile(path, []byte("new"), 0o644) },
 		"a folder":  func(path string) error { return errors.Join(os.Remove(path), os.Mkdir(path, 0o755)) },
 	} {
-		file := create(t, NewPool(), "old")
+		file := create(t, processPool, "old")
 		must(t, change(file.Name()))
 		if got, err := read(file); got != "" || !errors.Is(err, tree.ErrChanged) || file.Changed() == nil {
 			t.Errorf("%s: got %q, %v", name, got, err)
@@ -69,7 +68,7 @@ func TestAFileThatChangedWhileClosedIsNotReopened(t *testing.T) {
 }
 
 func TestRestoringTheTimeDoesNotUndoAChange(t *testing.T) {
-	file := create(t, NewPool(), "old")
+	file := create(t, processPool, "old")
 	_, err := read(file)
 	must(t, err)
 	must(t, os.WriteFile(file.Name(), []byte("new"), 0o644))
@@ -83,7 +82,7 @@ func TestRestoringTheTimeDoesNotUndoAChange(t *testing.T) {
 
 func TestOnlyRegularFilesOpen(t *testing.T) {
 	for _, path := range []string{t.TempDir(), os.DevNull} {
-		if _, err := NewPool().Open(path); !errors.Is(err, ErrNotRegular) {
+		if _, err := Open(path); !errors.Is(err, ErrNotRegular) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}

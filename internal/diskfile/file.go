@@ -37,7 +37,7 @@ func (s state) sameAs(other state, path string) bool {
 
 // A File is one version of a file on disk. It is safe for concurrent use.
 type File struct {
-	pool     *Pool
+	pool     *pool
 	name     string // as given, for messages
 	path     string // absolute, as a daemon may change folder before it reopens
 	state    state

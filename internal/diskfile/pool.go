@@ -11,31 +11,36 @@ import (
 	"syscall"
 )
 
-// A pool takes a quarter of the process's descriptors, within these bounds.
+// The pool takes a quarter of the process's descriptors, within these bounds.
 const (
 	minDescriptors = 2
 	maxDescriptors = 512
 )
 
-// A Pool shares a budget of descriptors among its files, closing those that
+// A pool shares a budget of descriptors among its files, closing those that
 // were used least recently.
-type Pool struct {
+type pool struct {
 	mu     sync.Mutex
 	idle   sync.Cond // a file has lost its last reader
-	budget int
+	budget func() int
 	open   list.List // of *File, most recently used first
 }
 
-// NewPool returns a pool that stays well within the process's descriptor limit.
-func NewPool() *Pool {
-	p := &Pool{budget: int(min(max(descriptorLimit()/4, minDescriptors), maxDescriptors))}
+func newPool(budget func() int) *pool {
+	p := &pool{budget: budget}
 	p.idle.L = &p.mu
 	return p
 }
 
+var processPool = newPool(func() int {
+	return int(min(max(descriptorLimit()/4, minDescriptors), maxDescriptors))
+})
+
 // Open records the present version of a file. It takes no descriptor until the
-// first read.
-func (p *Pool) Open(path string) (*File, error) {
+// first read, and then one of a budget that the whole process shares.
+func Open(path string) (*File, error) { return processPool.add(path) }
+
+func (p *pool) add(path string) (*File, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, describe(path, err)
@@ -60,21 +65,22 @@ func describe(name string, err error) error {
 
 // acquire returns f's descriptor, which stays open until release. A reader
 // holds one at a time, so waiting for another reader cannot deadlock.
-func (p *Pool) acquire(f *File) (*os.File, error) {
+func (p *pool) acquire(f *File) (*os.File, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for f.handle == nil && !f.closed {
-		if p.open.Len() >= p.budget {
-			if !p.closeIdle() {
-				p.idle.Wait()
+		if p.open.Len() < p.budget() {
+			err := p.openHandle(f)
+			if err == nil {
+				break
 			}
-			continue
+			// If the rest of the process has taken the others, make do with those held.
+			if !errors.Is(err, syscall.EMFILE) || p.open.Len() == 0 {
+				return nil, err
+			}
 		}
-		err := p.openHandle(f)
-		if errors.Is(err, syscall.EMFILE) && p.open.Len() > 0 {
-			p.budget = p.open.Len() // the rest of the process has taken the others
-		} else if err != nil {
-			return nil, err
+		if !p.closeIdle() {
+			p.idle.Wait()
 		}
 	}
 	if f.closed {
@@ -85,10 +91,11 @@ func (p *Pool) acquire(f *File) (*os.File, error) {
 	return f.handle, nil
 }
 
-func (p *Pool) release(f *File) {
+func (p *pool) release(f *File) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if f.readers--; f.readers > 0 {
+	f.readers--
+	if f.readers > 0 {
 		return
 	}
 	if f.closed {
@@ -97,7 +104,7 @@ func (p *Pool) release(f *File) {
 	p.idle.Broadcast()
 }
 
-func (p *Pool) openHandle(f *File) error {
+func (p *pool) openHandle(f *File) error {
 	handle, err := os.OpenFile(f.path, openFlags, 0)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return f.changedError()
@@ -114,7 +121,7 @@ func (p *Pool) openHandle(f *File) error {
 }
 
 // closeIdle closes the oldest descriptor that has no reader, if there is one.
-func (p *Pool) closeIdle() bool {
+func (p *pool) closeIdle() bool {
 	for e := p.open.Back(); e != nil; e = e.Prev() {
 		if f := e.Value.(*File); f.readers == 0 {
 			p.closeHandle(f)
@@ -124,7 +131,7 @@ func (p *Pool) closeIdle() bool {
 	return false
 }
 
-func (p *Pool) closeHandle(f *File) {
+func (p *pool) closeHandle(f *File) {
 	f.handle.Close() // nothing was written, so nothing can be lost
 	p.open.Remove(f.place)
 	f.handle, f.place = nil, nil

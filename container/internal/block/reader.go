@@ -45,9 +45,9 @@ func NewReader(oodle Decoder) *Reader {
 type purpose uint8
 
 const (
-	toServe  purpose = iota // more reads nearby are likely
-	toStream                // they will not be wanted again
-	toGlance                // nor will they be passed on
+	toServe    purpose = iota // more reads nearby are likely
+	toStream                  // they will not be wanted again
+	toClassify                // nor will they be passed on
 )
 
 // ReadAt follows the contract of io.ReaderAt. It keeps the blocks that it needs
@@ -56,9 +56,9 @@ func (r *Reader) ReadAt(x Extent, p []byte, off int64) (int, error) {
 	return r.readAt(x, p, off, toServe)
 }
 
-// Glance is a ReadAt that keeps nothing, and stops decoding where p ends.
-func (r *Reader) Glance(x Extent, p []byte, off int64) (int, error) {
-	return r.readAt(x, p, off, toGlance)
+// ReadUncached is a ReadAt that keeps nothing, and stops decoding where p ends.
+func (r *Reader) ReadUncached(x Extent, p []byte, off int64) (int, error) {
+	return r.readAt(x, p, off, toClassify)
 }
 
 func (r *Reader) readAt(x Extent, p []byte, off int64, use purpose) (int, error) {
@@ -157,7 +157,7 @@ func (r *Reader) fillFrom(q *request, number int64) error {
 		r.huge <- struct{}{}
 		defer func() { <-r.huge }()
 	}
-	if q.use == toGlance {
+	if q.use == toClassify {
 		return b.readUpTo(p, off, off+len(p))
 	}
 	return r.readBlock(&b, p, off, q.use == toServe && len(p) < b.Size)

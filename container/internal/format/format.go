@@ -22,15 +22,9 @@ type Summary struct {
 	Encrypted, Signed, Indexed bool
 }
 
-// Env is what the containers that are opened together share.
-type Env struct {
-	Pool   *diskfile.Pool
-	Reader *block.Reader
-}
-
 // An Opener reads the part of a container that is never encrypted. On failure
 // it may still return an Archive, good only for Summary and Files.
-type Opener func(file *diskfile.File, env Env) (Archive, error)
+type Opener func(file *diskfile.File, reader *block.Reader) (Archive, error)
 
 // An Archive is one container. Opening it takes three steps: the Opener,
 // LoadIndex until a key fits, and UseKey or Lock. After that it is immutable and
@@ -39,7 +33,7 @@ type Opener func(file *diskfile.File, env Env) (Archive, error)
 type Archive interface {
 	Summary() Summary
 	// Files returns the files on disk, the one given to the Opener first.
-	Files() []*diskfile.File
+	Files() diskfile.Set
 	// Warnings returns what is amiss but does not stop the container opening.
 	Warnings() []error
 
@@ -50,7 +44,7 @@ type Archive interface {
 	// DataEncrypted reports, after LoadIndex, whether any data claims to need a key.
 	DataEncrypted() bool
 	// TestKey reads a little data to judge a key.
-	TestKey(key *block.Key) block.Verdict
+	TestKey(key *block.Key) block.KeyResult
 	// UseKey sets the key of the data, and whether it is known to be right.
 	UseKey(key *block.Key, proven bool)
 	// Lock makes reads of encrypted data fail with err.

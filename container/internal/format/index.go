@@ -5,7 +5,6 @@ import (
 
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
-	"github.com/uefs/uefs/container/internal/wire"
 	"github.com/uefs/uefs/internal/diskfile"
 )
 
@@ -34,7 +33,7 @@ func (x *Index) Read() ([]byte, error) {
 // starts with a mount point. It rejects a key without reading the rest.
 func (x *Index) CheckKey() error {
 	head, err := x.read(min(x.Size, 16))
-	if err == nil && !wire.StartsWithPath(head, x.Size) {
+	if err == nil && !startsWithPath(head, x.Size) {
 		return fault.ErrWrongKey
 	}
 	return err

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/uefs/uefs/container/internal/fault"
-	"github.com/uefs/uefs/container/internal/wire"
+	"github.com/uefs/uefs/container/internal/format"
 	"github.com/uefs/uefs/internal/tree"
 )
 
@@ -26,16 +26,16 @@ type directory struct {
 }
 
 func parseDirectory(data []byte) (*directory, error) {
-	c := wire.NewCursor(data)
+	c := format.NewCursor(data)
 	d := &directory{mountPoint: string(c.Text()), text: data, budget: fault.NewPathBudget(len(data))}
 	d.folders = c.Array(folderRecordSize)
 	d.files = c.Array(fileRecordSize)
 	d.names = make([]uint32, c.Count(4))
 	for i := range d.names {
-		d.names[i] = uint32(len(data) - c.Len())
-		c.RawText()
+		d.names[i] = uint32(c.Pos())
+		c.StoredString()
 	}
-	if c.Failed() {
+	if c.Err() != nil {
 		return nil, fault.Damaged("its directory index is cut short")
 	}
 	if files := int64(len(d.files) / fileRecordSize); files > fault.MaxFiles {
@@ -49,9 +49,9 @@ func (d *directory) name(number uint32) ([]byte, error) {
 	if int64(number) >= int64(len(d.names)) {
 		return nil, fault.Damaged("its directory index refers to name %d of %d", number, len(d.names))
 	}
-	c := wire.NewCursor(d.text[d.names[number]:])
-	raw, wide := c.RawText()
-	name := wire.Decode(&d.scratch, raw, wide)
+	c := format.NewCursor(d.text[d.names[number]:])
+	raw, wide := c.StoredString()
+	name := format.DecodeText(&d.scratch, raw, wide)
 	return name, d.budget.Spend(len(name))
 }
 

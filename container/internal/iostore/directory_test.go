@@ -54,12 +54,12 @@ func walkAll(data []byte) (p paths, err error) {
 	return p, err
 }
 
-var soundDirectory = encodeDirectory(
+var validDirectory = encodeDirectory(
 	[]uint32{none, 1, none, 0, 0, none, 2, 1, 1, none, none, 2},
 	[]uint32{2, none, 3, 2, none, 1, 0, none, 0}, "A", "B", "x")
 
 func TestDirectoryGivesWholePaths(t *testing.T) {
-	p, err := walkAll(soundDirectory)
+	p, err := walkAll(validDirectory)
 	if err != nil || !slices.Equal(p.names, []string{"../../../x", "../../../A/x", "../../../B/A"}) || !slices.Equal(p.chunks, []int{3, 1, 0}) {
 		t.Errorf("got %v, %v", p, err)
 	}
@@ -79,7 +79,7 @@ func TestHostileDirectoriesAreRefused(t *testing.T) {
 		"record 7 of 1":             encodeDirectory([]uint32{none, 7, none, none}, nil),
 		"name 1 of 1":               encodeDirectory([]uint32{none, none, none, 0}, []uint32{1, none, 0}, "A"),
 		"chunk 4 of 4":              encodeDirectory([]uint32{none, none, none, 0}, []uint32{0, none, 4}, "A"),
-		"cut short":                 soundDirectory[:len(soundDirectory)-1],
+		"cut short":                 validDirectory[:len(validDirectory)-1],
 		"the length of a path":      encodeDirectory(deep, nil, long),
 		"total length of its paths": encodeDirectory(wide, nil, long),
 	} {
@@ -90,7 +90,7 @@ func TestHostileDirectoriesAreRefused(t *testing.T) {
 }
 
 func FuzzDirectoryIndex(f *testing.F) {
-	f.Add(soundDirectory)
+	f.Add(validDirectory)
 	f.Add(encodeDirectory(nil, nil))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		p, err := walkAll(data)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
-	"github.com/uefs/uefs/container/internal/wire"
+	"github.com/uefs/uefs/container/internal/format"
 )
 
 const (
@@ -55,7 +55,7 @@ func parseHeader(data []byte) (h header, err error) {
 	if !bytes.HasPrefix(data, []byte(magic)) {
 		return h, fault.Damaged("it does not start as an IoStore table of contents does")
 	}
-	c := wire.NewCursor(data[len(magic):])
+	c := format.NewCursor(data[len(magic):])
 	h.version = int(c.U32() & 0xFF)
 	// Games keep private data in the fields that their version does not have.
 	since := func(version int, value uint64) int64 {

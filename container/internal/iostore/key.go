@@ -48,28 +48,29 @@ func (a *Archive) LoadIndex(key *block.Key) error {
 }
 
 // TestKey implements format.Archive.
-func (a *Archive) TestKey(key *block.Key) (verdict block.Verdict) {
+func (a *Archive) TestKey(key *block.Key) (result block.KeyResult) {
 	defer func(saved format.Secret) { a.Secret = saved }(a.Secret)
 	a.UseKey(key, false)
 	if a.keySamples == nil {
 		a.keySamples = a.samples(format.KeySamples)
 	}
 	for _, file := range a.keySamples {
-		if verdict = max(verdict, a.testKeyOn(file)); verdict == block.Right {
+		result = max(result, a.testKeyOn(file))
+		if result == block.Right {
 			break
 		}
 	}
-	return verdict
+	return result
 }
 
-func (a *Archive) testKeyOn(file int) block.Verdict {
+func (a *Archive) testKeyOn(file int) block.KeyResult {
 	x, _ := a.Extent(file) // samples have one
 	first, err := a.Block(file, x.Start/x.BlockSize)
 	if err != nil {
 		return block.Untestable
 	}
-	if verdict := block.Probe(first, false); verdict != block.Untestable || x.Size > sampleLimit {
-		return verdict
+	if result := block.Probe(first, false); result != block.Untestable || x.Size > sampleLimit {
+		return result
 	}
 	checked, err := a.streamWith(x, a.likelyAlgorithm(), io.Discard)
 	switch {

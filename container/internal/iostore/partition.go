@@ -30,7 +30,7 @@ func (a *Archive) locate(offset int64) (part, within int64) {
 
 // openPartitions stamps the data files that blocks refer to. The
 // header's count is not relied on, as mod tools leave it at 0 or 1.
-func (a *Archive) openPartitions(pool *diskfile.Pool) {
+func (a *Archive) openPartitions() {
 	a.complete = true
 	for number := range a.header.blocks {
 		e := a.blockEntry(number)
@@ -54,7 +54,7 @@ func (a *Archive) openPartitions(pool *diskfile.Pool) {
 			name = fmt.Sprintf("%s_s%d", stem, i)
 		}
 		p := &a.partitions[i]
-		p.file, p.err = a.openData(pool, name)
+		p.file, p.err = a.openData(name)
 		a.complete = a.complete && p.err == nil && block.Up16(p.needed) <= p.file.Size()
 	}
 }
@@ -65,9 +65,9 @@ func (a *Archive) isOnDisk(number int64) bool {
 	return err == nil && b.Offset+b.Cipher.Padded(int64(b.Stored)) <= b.File.Size()
 }
 
-func (a *Archive) openData(pool *diskfile.Pool, stem string) (*diskfile.File, error) {
+func (a *Archive) openData(stem string) (*diskfile.File, error) {
 	for _, extension := range []string{".ucas", ".UCAS"} {
-		if file, err := pool.Open(stem + extension); err == nil {
+		if file, err := diskfile.Open(stem + extension); err == nil {
 			return file, block.CheckNotPointer(file)
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
@@ -81,8 +81,8 @@ func (a *Archive) openData(pool *diskfile.Pool, stem string) (*diskfile.File, er
 }
 
 // Files implements format.Archive.
-func (a *Archive) Files() []*diskfile.File {
-	files := []*diskfile.File{a.toc}
+func (a *Archive) Files() diskfile.Set {
+	files := diskfile.Set{a.toc}
 	for _, p := range a.partitions {
 		if p.file != nil {
 			files = append(files, p.file)

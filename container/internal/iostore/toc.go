@@ -7,7 +7,6 @@ import (
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
 	"github.com/uefs/uefs/container/internal/format"
-	"github.com/uefs/uefs/container/internal/wire"
 	"github.com/uefs/uefs/internal/diskfile"
 )
 
@@ -32,8 +31,8 @@ type Archive struct {
 }
 
 // Open is a format.Opener.
-func Open(toc *diskfile.File, env format.Env) (format.Archive, error) {
-	a := &Archive{reader: env.Reader, toc: toc, summary: format.Summary{Format: "iostore"}}
+func Open(toc *diskfile.File, reader *block.Reader) (format.Archive, error) {
+	a := &Archive{reader: reader, toc: toc, summary: format.Summary{Format: "iostore"}}
 	if err := a.readHeader(); err != nil {
 		return a, err
 	}
@@ -41,7 +40,7 @@ func Open(toc *diskfile.File, env format.Env) (format.Archive, error) {
 		return a, err
 	}
 	a.ue4Types = a.usesUE4Types()
-	a.openPartitions(env.Pool)
+	a.openPartitions()
 	return a, a.sumSizes()
 }
 
@@ -86,10 +85,11 @@ func (a *Archive) readTables() error {
 	if err != nil {
 		return err
 	}
-	c := wire.NewCursor(blockTables)
-	a.blocks, a.ivs = c.Bytes(h.blocks*blockEntrySize), c.Bytes(h.ivs*block.IVSize)
+	c := format.NewCursor(blockTables)
+	a.blocks = c.Items(h.blocks, blockEntrySize)
+	a.ivs = c.Items(h.ivs, block.IVSize)
 	for range h.methods {
-		name := wire.PaddedName(c.Bytes(h.methodNameSize))
+		name := format.PaddedName(c.Items(h.methodNameSize, 1))
 		a.methods = append(a.methods, a.reader.Method(name))
 		if name != "" {
 			a.summary.Methods = append(a.summary.Methods, name)
@@ -188,8 +188,9 @@ func (a *Archive) Block(_ int, number int64) (block.Block, error) {
 	case e.method > 0:
 		b.Method = a.methods[e.method-1]
 	}
-	var part int64
-	if part, b.Offset = a.locate(e.offset); part >= int64(len(a.partitions)) {
+	part, within := a.locate(e.offset)
+	b.Offset = within
+	if part >= int64(len(a.partitions)) {
 		return b, fault.Damaged("block %d lies in partition %d", number, part)
 	}
 	b.File = a.partitions[part].file

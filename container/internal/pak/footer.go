@@ -8,7 +8,7 @@ import (
 
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
-	"github.com/uefs/uefs/container/internal/wire"
+	"github.com/uefs/uefs/container/internal/format"
 )
 
 const (
@@ -68,7 +68,7 @@ type section struct {
 	hash         [sha1.Size]byte
 }
 
-func readSection(c *wire.Cursor) (s section) {
+func readSection(c *format.Cursor) (s section) {
 	s.offset, s.size = int64(c.U64()), int64(c.U64())
 	copy(s.hash[:], c.Bytes(sha1.Size))
 	return s
@@ -123,14 +123,14 @@ func (f *footer) read(before, after []byte, s shape, pakSize int64) error {
 		guid = before[len(before)-leading:]
 	}
 	f.indexEncrypted = leading > 0 && before[len(before)-1] != 0
-	c := wire.NewCursor(guid)
+	c := format.NewCursor(guid)
 	f.keyGUID = c.GUID()
 
-	c = wire.NewCursor(after)
+	c = format.NewCursor(after)
 	f.index = readSection(&c)
 	f.frozen = f.version == versionFrozen && c.U8() != 0
 	for range s.methodNames {
-		f.methods = append(f.methods, wire.PaddedName(c.Bytes(methodNameSize)))
+		f.methods = append(f.methods, format.PaddedName(c.Bytes(methodNameSize)))
 	}
 	if f.version >= versionChunkNumber {
 		c.U32()

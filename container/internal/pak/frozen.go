@@ -3,7 +3,7 @@ package pak
 import (
 	"encoding/binary"
 
-	"github.com/uefs/uefs/container/internal/wire"
+	"github.com/uefs/uefs/container/internal/format"
 )
 
 // A frozen index, which only UE4.25 writes, is an image of the engine's memory.
@@ -22,7 +22,7 @@ const (
 	fileSlotSize     = 32
 )
 
-// An image is a frozen index. Like a wire.Cursor, it remembers a failure.
+// An image is a frozen index. Like a format.Cursor, it remembers a failure.
 type image struct {
 	data   []byte
 	failed bool
@@ -40,7 +40,8 @@ func (m *image) span(at, itemBits int64) (start, count int64) {
 		return 0, 0
 	}
 	start = at + int64(binary.LittleEndian.Uint64(m.data[at:]))>>1
-	if count = int64(binary.LittleEndian.Uint32(m.data[at+8:])); count == 0 {
+	count = int64(binary.LittleEndian.Uint32(m.data[at+8:]))
+	if count == 0 {
 		return 0, 0
 	}
 	if start < 0 || start > size || (count*itemBits+7)/8 > size-start {
@@ -56,14 +57,15 @@ func (m *image) array(at, itemSize int64) []byte {
 }
 
 func (m *image) text(at int64, scratch *[]byte) []byte {
-	return wire.Decode(scratch, m.array(at, 2), true)
+	return format.DecodeText(scratch, m.array(at, 2), true)
 }
 
 // eachSlot visits the slots in use of the map at a place.
 func (m *image) eachSlot(at, slotSize int64, visit func(slot int64) error) error {
 	first, count := m.span(at, 8*slotSize)
 	inUse, bits := m.span(at+spanSize, 1)
-	if m.slots -= count; m.slots < 0 {
+	m.slots -= count
+	if m.slots < 0 {
 		return errIndexCut
 	}
 	for i := int64(0); i < min(count, bits) && !m.failed; i++ {
@@ -85,12 +87,12 @@ func (m *image) err() error {
 }
 
 func (m *image) record(at int64) (r record) {
-	c := wire.NewCursor(m.data[at:])
+	c := format.NewCursor(m.data[at:])
 	r.offset, r.stored, r.size = int64(c.U64()), int64(c.U64()), int64(c.U64())
 	r.hashAt = int(at + frozenHashAt)
 	r.bounds = m.array(at+frozenBlocksAt, blockRecordSize)
 	r.blocks = int64(len(r.bounds) / blockRecordSize)
-	c = wire.NewCursor(m.data[at+frozenTailAt:])
+	c = format.NewCursor(m.data[at+frozenTailAt:])
 	r.blockSize, r.method, r.flags = c.U32(), c.U32(), c.U8()
 	return r
 }
@@ -114,7 +116,8 @@ func walkFrozen(index []byte, visit visitor) error {
 	return m.eachSlot(rootFolders, folderSlotSize, func(slot int64) error {
 		folder := m.text(slot, &folderText)
 		// Folders with no files are never visited, and may all share one long name.
-		if text += len(folder); text > 2*len(index) {
+		text += len(folder)
+		if text > 2*len(index) {
 			return errIndexCut
 		}
 		return m.eachSlot(slot+spanSize, fileSlotSize, func(slot int64) error {

@@ -9,7 +9,6 @@ import (
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
 	"github.com/uefs/uefs/container/internal/format"
-	"github.com/uefs/uefs/container/internal/wire"
 	"github.com/uefs/uefs/internal/diskfile"
 	"github.com/uefs/uefs/internal/tree"
 )
@@ -27,7 +26,7 @@ func (a *Archive) storedHash(e *entry, read func([]byte, int64) (int, error)) (d
 	if _, err := read(header[:], e.offset); err != nil {
 		return digest, err
 	}
-	c := wire.NewCursor(header[:])
+	c := format.NewCursor(header[:])
 	// Were the header wiped along with the data, there would seem to be no hash.
 	if a.footer.readFixed(&c).size != e.size {
 		return digest, fault.Damaged("the header at offset %d does not agree with the index", e.offset)

@@ -9,7 +9,6 @@ import (
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
 	"github.com/uefs/uefs/container/internal/format"
-	"github.com/uefs/uefs/container/internal/wire"
 	"github.com/uefs/uefs/internal/tree"
 )
 
@@ -124,25 +123,25 @@ func (a *Archive) addAt(location int64, resolve resolver) error {
 
 // loadSimple reads the index of versions 1 to 9: a record after each path.
 func (a *Archive) loadSimple(index []byte) error {
-	c := wire.NewCursor(index)
+	c := format.NewCursor(index)
 	a.summary.MountPoint = string(c.Text())
 	a.walk = a.walkSimple
 	return a.loadNamed(index, int(c.U32()), func(location int64) (record, error) {
-		c := wire.NewCursor(index[location:])
-		return a.footer.readRecord(&c, len(index)), nil // the walk has read it once
+		c.SetPos(int(location))
+		return a.footer.readRecord(&c), nil // the walk has read it once
 	})
 }
 
 func (a *Archive) walkSimple(index []byte, visit visitor) error {
-	c := wire.NewCursor(index)
-	c.RawText()
+	c := format.NewCursor(index)
+	c.StoredString()
 	for range c.Count(1) {
 		path := c.Text()
-		location := int64(len(index) - c.Len())
-		if a.footer.readRecord(&c, len(index)).flags&flagDeleted != 0 {
+		location := int64(c.Pos())
+		if a.footer.readRecord(&c).flags&flagDeleted != 0 {
 			location = locationDeleted
 		}
-		if c.Failed() {
+		if c.Err() != nil {
 			break
 		}
 		cut := bytes.LastIndexByte(path, '/') + 1
@@ -153,8 +152,8 @@ func (a *Archive) walkSimple(index []byte, visit visitor) error {
 	return cutShort(&c)
 }
 
-func cutShort(c *wire.Cursor) error {
-	if c.Failed() {
+func cutShort(c *format.Cursor) error {
+	if c.Err() != nil {
 		return errIndexCut
 	}
 	return nil
@@ -175,7 +174,8 @@ func (a *Archive) List(l tree.Lister) error {
 	}
 	dir, next := mountPoint, 0
 	return a.walkNames(index, func(folder, name []byte, location int64) error {
-		if folder = bytes.TrimPrefix(folder, []byte("/")); dir[len(mountPoint):] != string(folder) {
+		folder = bytes.TrimPrefix(folder, []byte("/"))
+		if dir[len(mountPoint):] != string(folder) {
 			dir = mountPoint + string(folder)
 		}
 		switch {

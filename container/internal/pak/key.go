@@ -32,18 +32,19 @@ func (a *Archive) isOnDisk(e *entry) bool {
 
 // TestKey implements format.Archive. Stored hashes are of no use for it, as
 // they cover the encrypted bytes.
-func (a *Archive) TestKey(key *block.Key) (verdict block.Verdict) {
+func (a *Archive) TestKey(key *block.Key) (result block.KeyResult) {
 	if a.samples == nil {
 		a.samples = slices.Concat(a.telling, a.smallest(true), a.smallest(false))
 	}
 	for i, file := range a.samples {
 		b, _ := a.Block(file, 0) // it is not locked yet
 		b.Cipher.Key = key
-		if verdict = max(verdict, block.Probe(b, i < len(a.telling))); verdict == block.Right {
+		result = max(result, block.Probe(b, i < len(a.telling)))
+		if result == block.Right {
 			break
 		}
 	}
-	return verdict
+	return result
 }
 
 // smallest returns a few encrypted files that are long enough to tell by.

@@ -48,8 +48,8 @@ type catalog struct {
 }
 
 // Open is a format.Opener.
-func Open(file *diskfile.File, env format.Env) (format.Archive, error) {
-	a := &Archive{reader: env.Reader, file: file, summary: format.Summary{Format: "pak"}}
+func Open(file *diskfile.File, reader *block.Reader) (format.Archive, error) {
+	a := &Archive{reader: reader, file: file, summary: format.Summary{Format: "pak"}}
 	if err := block.CheckNotPointer(file); err != nil {
 		return a, err
 	}
@@ -95,7 +95,7 @@ func (a *Archive) summarize() error {
 func (a *Archive) Summary() format.Summary { return a.summary }
 
 // Files implements format.Archive.
-func (a *Archive) Files() []*diskfile.File { return []*diskfile.File{a.file} }
+func (a *Archive) Files() diskfile.Set { return diskfile.Set{a.file} }
 
 // Warnings implements format.Archive.
 func (a *Archive) Warnings() []error {

@@ -4,7 +4,7 @@ import (
 	"crypto/sha1"
 
 	"github.com/uefs/uefs/container/internal/block"
-	"github.com/uefs/uefs/container/internal/wire"
+	"github.com/uefs/uefs/container/internal/format"
 )
 
 const (
@@ -30,7 +30,7 @@ type record struct {
 }
 
 // readFixed reads the fields that come before the hash.
-func (f *footer) readFixed(c *wire.Cursor) (r record) {
+func (f *footer) readFixed(c *format.Cursor) (r record) {
 	r.offset, r.stored, r.size = int64(c.U64()), int64(c.U64()), int64(c.U64())
 	if f.narrowMethod {
 		r.method = uint32(c.U8())
@@ -43,10 +43,10 @@ func (f *footer) readFixed(c *wire.Cursor) (r record) {
 	return r
 }
 
-// readRecord reads the full form from a cursor over an index of the given size.
-func (f *footer) readRecord(c *wire.Cursor, indexSize int) record {
+// readRecord reads the full form.
+func (f *footer) readRecord(c *format.Cursor) record {
 	r := f.readFixed(c)
-	r.hashAt = indexSize - c.Len()
+	r.hashAt = c.Pos()
 	c.Bytes(sha1.Size)
 	if f.version < versionBlocks {
 		r.blocks = 1
@@ -64,7 +64,7 @@ func (f *footer) readRecord(c *wire.Cursor, indexSize int) record {
 }
 
 // readPacked reads the form of version 10 and later.
-func (f *footer) readPacked(c *wire.Cursor) (r record) {
+func (f *footer) readPacked(c *format.Cursor) (r record) {
 	const blockSizeFollows, blockSizeUnit = 63, 2048
 	bits := c.U32()
 	number := func(narrowBit int) int64 {
@@ -74,18 +74,20 @@ func (f *footer) readPacked(c *wire.Cursor) (r record) {
 		return int64(c.U64())
 	}
 	r.blocks, r.flags, r.method = int64(bits>>6&0xFFFF), uint8(bits>>22&1), bits>>23&63
-	if r.blockSize = bits & 63 * blockSizeUnit; bits&63 == blockSizeFollows {
+	r.blockSize = bits & 63 * blockSizeUnit
+	if bits&63 == blockSizeFollows {
 		r.blockSize = c.U32()
 	}
 	r.offset, r.size = number(31), number(30)
 	if r.flags == flagEncrypted && f.isCounter {
 		r.iv = c.Bytes(block.IVSize)
 	}
-	if r.stored = r.size; r.method != 0 {
+	r.stored = r.size
+	if r.method != 0 {
 		r.stored = number(29)
 	}
 	if r.blocks > 1 || r.blocks == 1 && r.flags == flagEncrypted {
-		r.lengths = c.Bytes(4 * r.blocks)
+		r.lengths = c.Items(r.blocks, 4)
 	}
 	return r
 }

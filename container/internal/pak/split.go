@@ -5,7 +5,7 @@ import (
 
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
-	"github.com/uefs/uefs/container/internal/wire"
+	"github.com/uefs/uefs/container/internal/format"
 )
 
 const pathHashRecordSize = 12
@@ -24,7 +24,7 @@ type primary struct {
 }
 
 func (a *Archive) parsePrimary(data []byte) (*primary, error) {
-	c := wire.NewCursor(data)
+	c := format.NewCursor(data)
 	a.summary.MountPoint = string(c.Text())
 	p := &primary{footer: &a.footer, data: data, count: int(max(c.I32(), 0))}
 	c.U64() // the salt of the path hashes
@@ -39,11 +39,11 @@ func (a *Archive) parsePrimary(data []byte) (*primary, error) {
 	p.packed = c.Array(1)
 	p.plain = make([]uint32, c.Count(int(a.footer.headerSize(false, 0))))
 	for i := range p.plain {
-		p.plain[i] = uint32(len(data) - c.Len())
-		a.footer.readRecord(&c, len(data))
+		p.plain[i] = uint32(c.Pos())
+		a.footer.readRecord(&c)
 	}
 	if a.footer.isCounter {
-		p.plainIVs = c.Bytes(int64(len(p.plain)) * block.IVSize)
+		p.plainIVs = c.Bytes(len(p.plain) * block.IVSize)
 	}
 	return p, cutShort(&c)
 }
@@ -54,12 +54,12 @@ func (p *primary) resolve(location int64) (record, error) {
 	case location >= int64(len(p.packed)), number >= int64(len(p.plain)):
 		return record{}, fault.Damaged("its index refers to an entry that it does not have")
 	case location >= 0:
-		c := wire.NewCursor(p.packed[location:])
+		c := format.NewCursor(p.packed[location:])
 		r := p.footer.readPacked(&c)
 		return r, cutShort(&c)
 	}
-	c := wire.NewCursor(p.data[p.plain[number]:])
-	r := p.footer.readRecord(&c, len(p.data))
+	c := format.NewCursor(p.data[p.plain[number]:])
+	r := p.footer.readRecord(&c)
 	r.hashAt = 0
 	if p.footer.isCounter {
 		r.iv = p.plainIVs[number*block.IVSize:][:block.IVSize]
@@ -129,7 +129,7 @@ func (p *primary) markDeleted(walk walker) walker {
 // loadUnnamed takes the files from the path-hash index, and the few names that
 // the engine keeps behind it.
 func (a *Archive) loadUnnamed(index []byte, p *primary) error {
-	c := wire.NewCursor(index)
+	c := format.NewCursor(index)
 	count := c.Count(pathHashRecordSize)
 	a.byLocation = make(map[int64]int)
 	for range count {
@@ -143,10 +143,10 @@ func (a *Archive) loadUnnamed(index []byte, p *primary) error {
 			return err
 		}
 	}
-	if c.Failed() {
+	if c.Err() != nil {
 		return errIndexCut
 	}
-	start := len(index) - c.Len()
+	start := c.Pos()
 	a.walk = p.markDeleted(func(index []byte, visit visitor) error { return a.walkDirectory(index[start:], visit) })
 	a.summary.Files = 0
 	return a.walkNames(index, func(_, _ []byte, location int64) error {
@@ -163,13 +163,13 @@ func (a *Archive) walkDirectory(index []byte, visit visitor) error {
 		return walkFlat(index, visit)
 	}
 	const shortestRecord = 8
-	c := wire.NewCursor(index)
+	c := format.NewCursor(index)
 	var folder []byte
 	for range c.Count(shortestRecord) {
 		folder = append(folder[:0], c.Text()...)
 		for range c.Count(shortestRecord) {
 			name, location := c.Text(), c.I32()
-			if c.Failed() {
+			if c.Err() != nil {
 				return errIndexCut
 			}
 			if err := visit(folder, name, int64(location)); err != nil {

@@ -6,13 +6,13 @@ import (
 	"unicode/utf8"
 )
 
-// A Verdict is the outcome of testing a key. Greater is more conclusive: one
+// A KeyResult is the outcome of testing a key. Greater is more conclusive: one
 // sample that decodes outweighs any number of damaged ones.
-type Verdict uint8
+type KeyResult uint8
 
-// The verdicts.
+// The results.
 const (
-	Untestable Verdict = iota
+	Untestable KeyResult = iota
 	Wrong
 	Right
 )
@@ -27,7 +27,7 @@ const (
 // Probe tests the key of a block by its content. A compressed block must decode.
 // A stored one proves the key if it is clearly not noise, and disproves it only
 // if the caller knows that it is structured.
-func Probe(b Block, structured bool) Verdict {
+func Probe(b Block, structured bool) KeyResult {
 	size := b.Size
 	if b.Method == nil {
 		size = min(size, sampleSize)
