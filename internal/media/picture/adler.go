@@ -1,0 +1,21 @@
+package picture
+
+import "hash/adler32"
+
+// An adler is the Adler-32 checksum of some bytes.
+type adler uint32
+
+const (
+	emptyAdler   adler = 1
+	adlerModulus       = 65521
+)
+
+func adlerOf(data []byte) adler { return adler(adler32.Checksum(data)) }
+
+// join returns the checksum of these bytes and then size more, whose own is next.
+func (sum adler) join(next adler, size int) adler {
+	carried := uint64(sum&0xFFFF) + adlerModulus - 1
+	low := (carried + uint64(next&0xFFFF)) % adlerModulus
+	high := (uint64(sum>>16) + uint64(next>>16) + uint64(size)*carried) % adlerModulus
+	return adler(high<<16 | low)
+}
