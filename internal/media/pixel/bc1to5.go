@@ -39,7 +39,7 @@ func putRGB(dst []byte, a, b, c, d uint32) {
 	le.PutUint64(dst, uint64(a)|uint64(b)<<24|uint64(c)<<48)
 }
 
-func decodeBC1(dst []byte, stride int, src []byte) {
+func decodeBC1InGo(dst []byte, stride int, src []byte) {
 	var palette [4]uint32
 	for x := 0; len(src) >= 8; x += 12 {
 		fillColours(&palette, le.Uint32(src), true)

@@ -1,6 +1,9 @@
 package pixel
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"fmt"
+)
 
 var le = binary.LittleEndian
 
@@ -73,6 +76,14 @@ var formats = map[string]*Format{
 	"PF_DXT5": blocks4x4(16, rgba8, decodeBC3),
 	"PF_BC4":  blocks4x4(8, grey8, decodeBC4),
 	"PF_BC5":  blocks4x4(16, rgb8, decodeBC5),
+	"PF_BC6H": blocks4x4(16, rgbHalf, decodeBC6H),
+	"PF_BC7":  blocks4x4(16, rgba8, decodeBC7),
+
+	"PF_ETC1":          blocks4x4(8, rgb8, decodeETC),
+	"PF_ETC2_RGB":      blocks4x4(8, rgb8, decodeETC),
+	"PF_ETC2_RGBA":     blocks4x4(16, rgba8, decodeETCWithAlpha),
+	"PF_ETC2_R11_EAC":  blocks4x4(8, grey8, decodeEACRed),
+	"PF_ETC2_RG11_EAC": blocks4x4(16, rgb8, decodeEACNormals),
 
 	"PF_PVRTC2": {BlockWidth: 8, BlockHeight: 4, BlockSize: 8, minBlocks: 2},
 	"PF_PVRTC4": {BlockWidth: 4, BlockHeight: 4, BlockSize: 8, minBlocks: 2},
@@ -104,6 +115,16 @@ var formats = map[string]*Format{
 	"PF_R32_FLOAT":      uncompressed(4, Layout{1, Float32}, copyPixels),
 	"PF_G32R32F":        uncompressed(8, Layout{3, Float32}, addBlue(4, copyPixels)),
 	"PF_A32B32G32R32F":  uncompressed(16, Layout{4, Float32}, copyPixels),
+}
+
+func init() {
+	for _, side := range [...]int{4, 6, 8, 10, 12} {
+		name := fmt.Sprintf("PF_ASTC_%dx%d", side, side)
+		f := newASTCFootprint(side)
+		formats[name] = &Format{BlockWidth: side, BlockHeight: side, BlockSize: 16, Layout: rgba8, decode: f.decodeLDR}
+		formats[name+"_HDR"] = &Format{BlockWidth: side, BlockHeight: side, BlockSize: 16, Layout: rgbaHalf, decode: f.decodeHDR}
+		formats[name+"_NORM_RG"] = &Format{BlockWidth: side, BlockHeight: side, BlockSize: 16, Layout: rgb8, decode: f.decodeNormals}
+	}
 }
 
 // Named returns the format that the engine calls by a name such as "PF_DXT1", or nil.
