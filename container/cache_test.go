@@ -156,3 +156,27 @@ func TestHeapForEachFile(t *testing.T) {
 	}
 	runtime.KeepAlive(all)
 }
+
+func TestADecoderThatPanicsFailsOnlyThatRead(t *testing.T) {
+	useCores(t, 4)
+	data := noise(1, 20*engineBlock)
+	var broken atomic.Bool
+	r := container.Open([]string{writeStore(t, pack.IoStore{Method: "Oodle"}, pack.File{Path: "File", Data: data})}, container.Options{
+		Oodle: func(dst, src []byte) error {
+			if broken.Load() {
+				panic("a fault")
+			}
+			return oodle.Decompress(dst, src)
+		},
+	})[0]
+	must(t, r.Err)
+	defer r.Container.Close()
+	broken.Store(true)
+	wantReadsToFail(t, r.Container, 0, container.ErrDamaged, "Test.ucas", "panicked: a fault")
+	for off := int64(0); off < 10*engineBlock; off += 40_000 { // in part, twice over, and ahead
+		_, err := r.Container.ReadAt(0, make([]byte, 40_000), off)
+		wantError(t, err, container.ErrDamaged, "panicked")
+	}
+	broken.Store(false)
+	readRange(t, r.Container, data, 5, 100)
+}

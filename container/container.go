@@ -66,6 +66,9 @@ func (c *Container) Size(file int) int64 { return c.archive.Size(file) }
 func (c *Container) ReadAt(file int, p []byte, off int64) (n int, err error) {
 	x, err := c.archive.Extent(file)
 	if err == nil {
+		err = c.archive.CheckHeader(file)
+	}
+	if err == nil {
 		n, err = c.reader.ReadAt(x, p, off)
 	}
 	return n, c.named(err)

@@ -339,3 +339,16 @@ func TestChunksThatShareBlocksCannotUnfoldWithoutEnd(t *testing.T) {
 	r, _ := open(t, path)
 	wantError(t, r.Err, container.ErrDamaged, "Test.utoc", "total size of its files")
 }
+
+func TestDataFilesAreFoundInAnyLetterCase(t *testing.T) {
+	files := []pack.File{{Path: "A", Data: noise(1, 3000)}, {Path: "B", Data: noise(2, 3000)}}
+	folder := t.TempDir()
+	must(t, pack.IoStore{PartitionSize: 4000}.Write(folder+"/Mod_P.utoc", files...))
+	must(t, os.Rename(folder+"/Mod_P.ucas", folder+"/Mod_p.ucas"))
+	must(t, os.Rename(folder+"/Mod_P_s1.ucas", folder+"/MOD_P_S1.Ucas"))
+	wantFiles(t, mustOpen(t, folder+"/Mod_P.utoc"), files)
+
+	must(t, os.WriteFile(folder+"/Mod_p.utoc", nil, 0o644)) // now the data is that container's
+	r, _ := open(t, folder+"/Mod_P.utoc")
+	wantReadsToFail(t, r.Container, 0, container.ErrDamaged, "Mod_P.ucas", "missing")
+}

@@ -62,6 +62,7 @@ func FuzzPak(f *testing.F) {
 		}
 		f.Add(mustRead(f, writePak(f, p, files...)))
 	}
+	variantSeeds(f)
 	path := filepath.Join(f.TempDir(), "Fuzz.pak")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		must(t, os.WriteFile(path, data, 0o644))

@@ -115,6 +115,9 @@ func (o *opening) finish(reader *block.Reader, proven map[string][]*block.Key) R
 	if len(o.possible) > 0 {
 		o.chooseKey(proven[o.guid()])
 	}
+	if o.err == nil {
+		o.archive.IdentifyMethods()
+	}
 	s := o.archive.Summary()
 	result := Result{Err: fault.In(o.path, o.err), Info: Info{
 		Format: s.Format, Version: s.Version, Files: s.Files, Chunks: s.Chunks, Partitions: s.Partitions,

@@ -133,6 +133,7 @@ func (o *opening) warn(text string) {
 }
 
 func (o *opening) keyError() error {
+	const customCipher = " (if you did, the game may use a custom cipher, which uefs cannot read)"
 	which := "the key of GUID " + o.guid()
 	if strings.Trim(o.guid(), "0") == "" {
 		which = "the game's main key"
@@ -141,8 +142,8 @@ func (o *opening) keyError() error {
 	case 0:
 		return fault.New(ErrNoKey, "encrypted, and no key was given; pass %s with --key or --keys", which)
 	case 1:
-		return fault.New(ErrWrongKey, "encrypted, and the key given is wrong for it; pass %s with --key or --keys", which)
+		return fault.New(ErrWrongKey, "encrypted, and the key given is wrong for it; pass %s with --key or --keys%s", which, customCipher)
 	default:
-		return fault.New(ErrWrongKey, "encrypted, and all %d keys given are wrong for it; pass %s with --key or --keys", n, which)
+		return fault.New(ErrWrongKey, "encrypted, and all %d keys given are wrong for it; pass %s with --key or --keys%s", n, which, customCipher)
 	}
 }

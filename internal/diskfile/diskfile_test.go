@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 
@@ -86,4 +87,72 @@ func TestOnlyRegularFilesOpen(t *testing.T) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
+}
+
+func TestADescriptorThatFailedIsReplaced(t *testing.T) {
+	file := create(t, processPool, "old")
+	_, err := read(file)
+	must(t, err)
+	must(t, file.handle.Close()) // as broken as one of a server that went away
+	if _, err := read(file); err == nil || errors.Is(err, tree.ErrChanged) {
+		t.Errorf("the first read gives %v", err)
+	}
+	if got, err := read(file); got != "old" || err != nil {
+		t.Errorf("the next read gives %q, %v", got, err)
+	}
+}
+
+func TestAnErrorThatPassesIsNoChange(t *testing.T) {
+	file := create(t, processPool, "old")
+	folder := filepath.Dir(file.Name())
+	must(t, os.Rename(folder, folder+".away"))
+	must(t, os.Symlink(folder, folder)) // a loop
+	_, err := read(file)
+	for _, err := range []error{err, file.Changed()} {
+		if err == nil || errors.Is(err, tree.ErrChanged) {
+			t.Errorf("meanwhile: %v", err)
+		}
+	}
+	must(t, os.Remove(folder))
+	must(t, os.Rename(folder+".away", folder))
+	if got, err := read(file); got != "old" || err != nil || file.Changed() != nil {
+		t.Errorf("afterwards: %q, %v", got, err)
+	}
+}
+
+func TestDotDotFollowsASymbolicLink(t *testing.T) {
+	root := t.TempDir()
+	must(t, os.MkdirAll(root+"/real/work", 0o755))
+	must(t, os.Symlink("real/work", root+"/work"))
+	must(t, os.WriteFile(root+"/real/file", []byte("right"), 0o644))
+	must(t, os.WriteFile(root+"/file", []byte("wrong"), 0o644))
+	t.Chdir(root + "/work")
+	file, err := Open("../file")
+	must(t, err)
+	defer file.Close()
+	if got, err := read(file); got != "right" || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestManyReadersStayWithinTheBudget(t *testing.T) {
+	p := newPool(func() int { return 2 })
+	var readers sync.WaitGroup
+	for _, want := range []string{"a", "b", "c", "d", "e"} {
+		file := create(t, p, want)
+		for range 3 {
+			readers.Go(func() {
+				for range 100 {
+					got, err := read(file)
+					p.mu.Lock()
+					held := p.open.Len()
+					p.mu.Unlock()
+					if got != want || err != nil || held > 2 {
+						t.Errorf("got %q, %v with %d open, want %q", got, err, held, want)
+					}
+				}
+			})
+		}
+	}
+	readers.Wait()
 }

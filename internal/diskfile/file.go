@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/uefs/uefs/internal/tree"
@@ -19,6 +20,8 @@ import (
 // ErrNotRegular refuses folders, and the FIFOs and devices that could block a
 // reader for ever.
 var ErrNotRegular = errors.New("not a regular file")
+
+var errEndsEarly = errors.New("a read stopped before the end of the file; check the disk")
 
 // state is what tells two versions of a file apart. Times are in nanoseconds.
 type state struct {
@@ -47,6 +50,7 @@ type File struct {
 	handle  *os.File
 	readers int
 	place   *list.Element
+	failed  bool // a read of handle gave an error
 	closed  bool
 }
 
@@ -74,22 +78,23 @@ func (f *File) ReadAt(p []byte, off int64) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer f.pool.release(f)
-
 	n, readErr := handle.ReadAt(p, off)
 	// A writer moves the times before it moves any byte, so times that are still
 	// the old ones after the read vouch for all of it.
 	now, err := stateOfHandle(handle)
+	f.pool.release(f, err != nil || isFailure(readErr))
 	switch {
 	case err != nil:
-		return 0, &fs.PathError{Op: "stat", Path: f.name, Err: err}
+		return 0, describe(f.name, err)
 	case !f.state.sameAs(now, f.path):
 		return 0, f.markOutdated()
 	case errors.Is(readErr, io.EOF) && off+int64(n) < f.state.size:
-		return 0, f.markOutdated()
+		return 0, describe(f.name, errEndsEarly)
 	}
 	return n, readErr
 }
+
+func isFailure(readErr error) bool { return readErr != nil && !errors.Is(readErr, io.EOF) }
 
 // Peek is ReadAt without the look at the file's times, which is a third of the
 // cost of a small read. What it gives holds only if Changed is nil afterwards.
@@ -98,20 +103,45 @@ func (f *File) Peek(p []byte, off int64) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer f.pool.release(f)
-	return handle.ReadAt(p, off)
+	n, err := handle.ReadAt(p, off)
+	f.pool.release(f, isFailure(err))
+	return n, err
+}
+
+// reopen returns a descriptor of the version of the file that was recorded.
+func (f *File) reopen() (*os.File, error) {
+	handle, err := os.OpenFile(f.path, openFlags, 0)
+	if err != nil {
+		return nil, f.pathError(err)
+	}
+	now, err := stateOfHandle(handle)
+	if err == nil && f.state.sameAs(now, f.path) {
+		return handle, nil
+	}
+	handle.Close()
+	return nil, f.pathError(err)
+}
+
+// pathError explains why the path did not lead to the recorded version. Only a
+// file that is gone or different has changed: any other error may pass.
+func (f *File) pathError(err error) error {
+	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return f.changedError()
+	}
+	return describe(f.name, err)
 }
 
 // Changed returns an error that wraps tree.ErrChanged if the path no longer
-// leads to the version of the file that was opened.
+// leads to the version of the file that was opened, and another if it cannot tell.
 func (f *File) Changed() error {
-	if !f.outdated.Load() {
-		info, err := os.Stat(f.path)
-		if err == nil && f.state.sameAs(stateOf(info), f.path) {
-			return nil
-		}
+	if f.outdated.Load() {
+		return f.changedError()
 	}
-	return f.changedError()
+	info, err := os.Stat(f.path)
+	if err == nil && f.state.sameAs(stateOf(info), f.path) {
+		return nil
+	}
+	return f.pathError(err)
 }
 
 // Close releases the descriptor, as soon as reads in progress have ended.

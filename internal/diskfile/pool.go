@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"sync"
 	"syscall"
 )
@@ -21,7 +20,7 @@ const (
 // were used least recently.
 type pool struct {
 	mu     sync.Mutex
-	idle   sync.Cond // a file has lost its last reader
+	idle   sync.Cond // a file has lost its last reader, or has been opened
 	budget func() int
 	open   list.List // of *File, most recently used first
 }
@@ -48,7 +47,7 @@ func (p *pool) add(path string) (*File, error) {
 	if !info.Mode().IsRegular() {
 		return nil, describe(path, ErrNotRegular)
 	}
-	absolute, err := filepath.Abs(path)
+	absolute, err := absolutePath(path)
 	if err != nil {
 		return nil, describe(path, err)
 	}
@@ -68,11 +67,15 @@ func describe(name string, err error) error {
 func (p *pool) acquire(f *File) (*os.File, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for f.handle == nil && !f.closed {
+	for !f.closed && (f.handle == nil || f.failed) {
+		if f.place != nil { // another reader is opening it, or still holds one that failed
+			p.idle.Wait()
+			continue
+		}
 		if p.open.Len() < p.budget() {
 			err := p.openHandle(f)
 			if err == nil {
-				break
+				continue
 			}
 			// If the rest of the process has taken the others, make do with those held.
 			if !errors.Is(err, syscall.EMFILE) || p.open.Len() == 0 {
@@ -91,39 +94,41 @@ func (p *pool) acquire(f *File) (*os.File, error) {
 	return f.handle, nil
 }
 
-func (p *pool) release(f *File) {
+// release drops a descriptor that failed, since one of a network filesystem may
+// stay broken after the file can be opened again.
+func (p *pool) release(f *File, failed bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	f.failed = f.failed || failed
 	f.readers--
 	if f.readers > 0 {
 		return
 	}
-	if f.closed {
+	if f.closed || f.failed {
 		p.closeHandle(f)
 	}
 	p.idle.Broadcast()
 }
 
+// openHandle lets go of the lock while it opens, so that one slow disk does not
+// stop every read of the process.
 func (p *pool) openHandle(f *File) error {
-	handle, err := os.OpenFile(f.path, openFlags, 0)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return f.changedError()
+	f.place = p.open.PushFront(f)
+	p.mu.Unlock()
+	handle, err := f.reopen()
+	p.mu.Lock()
+	f.handle = handle
+	if err != nil || f.closed {
+		p.closeHandle(f)
 	}
-	if err != nil {
-		return describe(f.name, err)
-	}
-	if now, err := stateOfHandle(handle); err != nil || !f.state.sameAs(now, f.path) {
-		handle.Close()
-		return f.changedError()
-	}
-	f.handle, f.place = handle, p.open.PushFront(f)
-	return nil
+	p.idle.Broadcast()
+	return err
 }
 
 // closeIdle closes the oldest descriptor that has no reader, if there is one.
 func (p *pool) closeIdle() bool {
 	for e := p.open.Back(); e != nil; e = e.Prev() {
-		if f := e.Value.(*File); f.readers == 0 {
+		if f := e.Value.(*File); f.readers == 0 && f.handle != nil {
 			p.closeHandle(f)
 			return true
 		}
@@ -132,7 +137,11 @@ func (p *pool) closeIdle() bool {
 }
 
 func (p *pool) closeHandle(f *File) {
-	f.handle.Close() // nothing was written, so nothing can be lost
+	if f.handle != nil {
+		f.handle.Close() // nothing was written, so nothing can be lost
+	}
 	p.open.Remove(f.place)
-	f.handle, f.place = nil, nil
+	f.handle = nil
+	f.place = nil
+	f.failed = false
 }

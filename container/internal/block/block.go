@@ -158,9 +158,9 @@ func CheckNotPointer(file *diskfile.File) error {
 	if file.Size() > longest {
 		return nil
 	}
-	head, _ := io.ReadAll(io.NewSectionReader(file, 0, int64(len(signature))))
+	head, err := io.ReadAll(io.NewSectionReader(file, 0, int64(len(signature))))
 	if !bytes.Equal(head, []byte(signature)) {
-		return nil
+		return err
 	}
 	return fault.In(file.Name(), fault.New(fault.ErrDamaged, "a Git LFS pointer stands in for the data; run `git lfs pull`"))
 }

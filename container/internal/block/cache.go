@@ -41,7 +41,8 @@ func (c *cache) init(budget int) {
 func (c *cache) acquire(b *Block, create bool) (e *entry, fresh bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if e = c.index[*b]; e != nil {
+	e = c.index[*b]
+	if e != nil {
 		e.users++
 		e.unlink()
 		c.linkLocked(e)

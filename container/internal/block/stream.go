@@ -38,7 +38,8 @@ func (r *Reader) Stream(x Extent, w io.Writer) error {
 		go func() { next <- r.decodeBatch(x, from, size) }()
 		off += size
 		err := current.writeTo(w)
-		if current = <-next; err != nil {
+		current = <-next
+		if err != nil {
 			current.err = err
 		}
 	}

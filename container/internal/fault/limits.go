@@ -40,7 +40,8 @@ func (b *PathBudget) Spend(length int) error {
 	if length > MaxPathLength {
 		return Exceeds("the length of a path", int64(length), MaxPathLength)
 	}
-	if b.spent += int64(length); b.spent > b.limit {
+	b.spent += int64(length)
+	if b.spent > b.limit {
 		return Exceeds("the total length of its paths", b.spent, b.limit)
 	}
 	return nil

@@ -26,8 +26,8 @@ type Summary struct {
 // it may still return an Archive, good only for Summary and Files.
 type Opener func(file *diskfile.File, reader *block.Reader) (Archive, error)
 
-// An Archive is one container. Opening it takes three steps: the Opener,
-// LoadIndex until a key fits, and UseKey or Lock. After that it is immutable and
+// An Archive is one container. Opening it takes four steps: the Opener, LoadIndex
+// until a key fits, UseKey or Lock, and IdentifyMethods. After that it is
 // safe for concurrent use. Its errors may leave the file unnamed (see fault.In).
 // A nil key always means no encryption.
 type Archive interface {
@@ -49,10 +49,14 @@ type Archive interface {
 	UseKey(key *block.Key, proven bool)
 	// Lock makes reads of encrypted data fail with err.
 	Lock(err error)
+	// IdentifyMethods decodes a little data to name the methods that the container does not.
+	IdentifyMethods()
 
 	Len() int
 	Size(file int) int64
 	Extent(file int) (block.Extent, error)
+	// CheckHeader fails if the bytes in front of a file's data contradict the index.
+	CheckHeader(file int) error
 	List(l tree.Lister) error
 	Stream(file int, w io.Writer) (checked bool, err error)
 	DiskOrder(file int) uint64

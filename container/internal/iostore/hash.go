@@ -5,6 +5,7 @@ import (
 	"hash"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/zeebo/blake3"
 
@@ -31,9 +32,10 @@ var hashers = [...]sync.Pool{
 
 // hashes locates the stored hashes, and remembers their algorithm.
 type hashes struct {
-	table     format.Index
-	learn     sync.Once
-	algorithm algorithm
+	table format.Index
+	learn sync.Once
+	// isOther is set while the packer seems to have used the less likely algorithm.
+	isOther atomic.Bool
 }
 
 // Digest implements format.Archive.
@@ -73,7 +75,11 @@ func (a *Archive) Stream(file int, w io.Writer) (bool, error) {
 		return false, err
 	}
 	a.hashes.learn.Do(a.learnAlgorithm)
-	return a.streamWith(x, a.hashes.algorithm, w)
+	g := a.likelyAlgorithm()
+	if a.hashes.isOther.Load() {
+		g = g.other()
+	}
+	return a.streamWith(x, g, w)
 }
 
 // streamWith hashes with one algorithm, and reads the chunk again for the other
@@ -89,6 +95,9 @@ func (a *Archive) streamWith(x block.Extent, g algorithm, w io.Writer) (checked 
 	got, err := a.sum(x, g, w)
 	if err == nil && got != want {
 		got, err = a.sum(x, g.other(), io.Discard)
+		if got == want { // the sample was unreadable, or too large
+			a.hashes.isOther.Store(g == a.likelyAlgorithm())
+		}
 	}
 	if err == nil && got != want {
 		return true, format.ErrHashMismatch
@@ -106,7 +115,6 @@ func (a *Archive) likelyAlgorithm() algorithm {
 
 // learnAlgorithm tries the smallest chunk, so that large ones are hashed once.
 func (a *Archive) learnAlgorithm() {
-	a.hashes.algorithm = a.likelyAlgorithm()
 	for _, file := range a.samples(1) {
 		x, _ := a.Extent(file) // samples have one
 		want, ok := a.Digest(file)
@@ -117,8 +125,8 @@ func (a *Archive) learnAlgorithm() {
 		if x.Size > sampleLimit {
 			return
 		}
-		if got, err := a.sum(x, a.hashes.algorithm.other(), io.Discard); err == nil && got == want {
-			a.hashes.algorithm = a.hashes.algorithm.other()
+		if got, err := a.sum(x, a.likelyAlgorithm().other(), io.Discard); err == nil && got == want {
+			a.hashes.isOther.Store(true)
 		}
 	}
 }

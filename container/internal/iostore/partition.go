@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
-	"strings"
 
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
@@ -47,14 +45,10 @@ func (a *Archive) openPartitions() {
 	}
 	a.summary.Partitions = max(len(a.partitions), int(a.header.partitions))
 
-	stem := strings.TrimSuffix(a.toc.Name(), filepath.Ext(a.toc.Name()))
+	data := newDataFiles(a.toc.Name())
 	for i := range a.partitions {
-		name := stem
-		if i > 0 {
-			name = fmt.Sprintf("%s_s%d", stem, i)
-		}
 		p := &a.partitions[i]
-		p.file, p.err = a.openData(name)
+		p.file, p.err = a.openData(data, i)
 		a.complete = a.complete && p.err == nil && block.Up16(p.needed) <= p.file.Size()
 	}
 }
@@ -65,19 +59,23 @@ func (a *Archive) isOnDisk(number int64) bool {
 	return err == nil && b.Offset+b.Cipher.Padded(int64(b.Stored)) <= b.File.Size()
 }
 
-func (a *Archive) openData(stem string) (*diskfile.File, error) {
-	for _, extension := range []string{".ucas", ".UCAS"} {
-		if file, err := diskfile.Open(stem + extension); err == nil {
-			return file, block.CheckNotPointer(file)
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+func (a *Archive) openData(data *dataFiles, number int) (*diskfile.File, error) {
+	file, err := data.open(number)
+	if errors.Is(err, fs.ErrNotExist) {
+		remedy := "put it beside the .utoc, or verify the game's files"
+		if a.header.flags&flagOnDemand != 0 {
+			remedy = "the game downloads this container on demand"
 		}
+		return nil, fault.In(data.path(number), fault.New(fault.ErrDamaged, "this data file is missing; %s", remedy))
 	}
-	remedy := "put it beside the .utoc, or verify the game's files"
-	if a.header.flags&flagOnDemand != 0 {
-		remedy = "the game downloads this container on demand"
+	if err != nil {
+		return nil, err
 	}
-	return nil, fault.In(stem+".ucas", fault.New(fault.ErrDamaged, "this data file is missing; %s", remedy))
+	// An error of the disk is not kept, as it may pass.
+	if err := block.CheckNotPointer(file); errors.Is(err, fault.ErrDamaged) {
+		return file, err
+	}
+	return file, nil
 }
 
 // Files implements format.Archive.

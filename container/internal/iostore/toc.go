@@ -160,6 +160,12 @@ func (a *Archive) Extent(file int) (block.Extent, error) {
 	return x, a.checkRange(start, size)
 }
 
+// CheckHeader implements format.Archive. Chunks have no headers.
+func (a *Archive) CheckHeader(int) error { return nil }
+
+// IdentifyMethods implements format.Archive. A TOC names its methods.
+func (a *Archive) IdentifyMethods() {}
+
 // A blockEntry is one record of the block table.
 type blockEntry struct {
 	offset       int64 // across all partitions

@@ -2,7 +2,6 @@ package pak
 
 import (
 	"encoding/binary"
-	"fmt"
 
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
@@ -26,6 +25,7 @@ type entry struct {
 const (
 	isEncrypted = 1 << iota
 	isLone      // one block, right after the header
+	hasBounds   // the index says where each block starts, whatever the header's length
 	hasBadBlocks
 	hasBadMethod
 )
@@ -40,6 +40,8 @@ const (
 	maxSpanLength  = 1<<spanLengthBits - 1
 	maxSpanStart   = 1<<(64-spanLengthBits) - 1
 )
+
+func (s span) start() int64 { return int64(s >> spanLengthBits) }
 
 // add appends a file. What is wrong with its blocks fails only reads of it.
 func (a *Archive) add(r *record) error {
@@ -60,10 +62,12 @@ func (a *Archive) add(r *record) error {
 		a.ivs = append(a.ivs, r.iv...)
 	}
 	if r.method != 0 && r.size > 0 {
-		if a.spanBudget -= r.blocks - 1; a.spanBudget < 0 {
+		a.spanBudget -= r.blocks - 1
+		if a.spanBudget < 0 {
 			return fault.Damaged("its entries list more blocks than its index can hold")
 		}
-		if e.method = a.methodNumber(r.method); e.method == 0 {
+		e.method = a.methodNumber(r.method)
+		if e.method == 0 {
 			e.state |= hasBadMethod
 		} else if !a.addBlocks(&e, r) {
 			e.state |= hasBadBlocks
@@ -71,29 +75,6 @@ func (a *Archive) add(r *record) error {
 	}
 	a.entries = append(a.entries, e)
 	return nil
-}
-
-// methodNumber returns 0 for a method that the footer does not name.
-func (a *Archive) methodNumber(stored uint32) uint8 {
-	if a.footer.version < versionMethodNames {
-		stored &= oldMethodMask
-	}
-	if int64(stored) > int64(len(a.methods)) || stored == 0 || a.methods[stored-1].Name == "" {
-		return 0
-	}
-	return uint8(stored)
-}
-
-// Before methods had names they were bits, with tuning hints above the mask.
-const oldMethodMask = 0x0F
-
-func oldMethodNames() []string {
-	names := make([]string, oldMethodMask)
-	for i := range names {
-		names[i] = fmt.Sprintf("number %d", i+1)
-	}
-	names[0], names[1], names[3] = "Zlib", "Gzip", "Oodle"
-	return names
 }
 
 // addBlocks reports whether the record's blocks fit its size.
@@ -106,6 +87,9 @@ func (a *Archive) addBlocks(e *entry, r *record) bool {
 		return false
 	}
 	e.blockSize, e.blocks = uint32(blockSize), uint32(len(a.spans))
+	if r.bounds != nil {
+		e.state |= hasBounds
+	}
 	header := a.footer.headerSize(true, r.blocks)
 	for i, next := int64(0), header; i < r.blocks; i++ {
 		start, length := a.blockBounds(r, i, next)
@@ -117,7 +101,8 @@ func (a *Archive) addBlocks(e *entry, r *record) bool {
 			break
 		}
 		a.spans = append(a.spans, span(start)<<spanLengthBits|span(length))
-		if next = start + length; e.is(isEncrypted) {
+		next = start + length
+		if e.is(isEncrypted) {
 			next = start + block.Up16(length)
 		}
 	}
@@ -142,10 +127,27 @@ func (a *Archive) blockBounds(r *record, i, next int64) (start, length int64) {
 	return start, length
 }
 
+// standardHeaderSize is the length of a file's data header in the engine's layout.
+func (a *Archive) standardHeaderSize(e *entry) int64 {
+	blockSize := int64(e.blockSize)
+	return a.footer.headerSize(e.method != 0, (e.size+blockSize-1)/blockSize)
+}
+
+// shift is how far a game's own headers move the places that were worked out
+// from the standard length.
+func (a *Archive) shift(e *entry) int64 {
+	if e.is(hasBounds) {
+		return 0
+	}
+	return a.headerLayout(e).extra
+}
+
 // dataOffset is where the stored bytes start in the pak.
 func (a *Archive) dataOffset(e *entry) int64 {
-	blockSize := int64(e.blockSize)
-	return e.offset + a.footer.headerSize(e.method != 0, (e.size+blockSize-1)/blockSize)
+	if e.is(hasBounds) && !e.is(isLone|hasBadBlocks) {
+		return e.offset + a.spans[e.blocks].start()
+	}
+	return e.offset + a.standardHeaderSize(e) + a.shift(e)
 }
 
 // Extent implements format.Archive.
@@ -172,10 +174,10 @@ func (a *Archive) Block(file int, number int64) (block.Block, error) {
 		b.Offset, b.Stored = data, int(e.blocks)
 	default:
 		s := a.spans[int64(e.blocks)+number]
-		b.Offset, b.Stored = e.offset+int64(s>>spanLengthBits), int(s&maxSpanLength)
+		b.Offset, b.Stored = e.offset+s.start()+a.shift(e), int(s&maxSpanLength)
 	}
 	if e.method != 0 {
-		b.Method = a.methods[e.method-1]
+		b.Method = a.methods[e.method-1].Method
 	}
 	if !e.is(isEncrypted) {
 		return b, nil

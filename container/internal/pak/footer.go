@@ -15,9 +15,9 @@ const (
 	magic          = "\xE1\x12\x6F\x5A"
 	methodNameSize = 32
 	guidSize       = 16
-	// footerSearch is how much of a pak's end is read, which leaves room to
-	// recognise the longer footers of versions to come.
-	footerSearch = 512
+	// footerSearch is how much of a pak's end is read, which leaves room for
+	// the longer footers of some games and of versions to come.
+	footerSearch = 1024
 	cipherCTR    = 2
 )
 
@@ -74,24 +74,34 @@ func readSection(c *format.Cursor) (s section) {
 	return s
 }
 
+func (s *section) endsBy(end int64) bool {
+	return s.offset >= 0 && s.size >= 0 && s.size <= end && s.offset <= end-s.size
+}
+
 type footer struct {
+	start                   int64 // in the pak
 	version                 int
 	index                   section
 	keyGUID                 string
 	methods                 []string
 	indexEncrypted, frozen  bool
 	narrowMethod, isCounter bool
-	ivs                     [indexCount][block.IVSize]byte
+	// isVariant marks a footer that was searched for, and that only the hash of the index can prove.
+	isVariant bool
+	// records is the layout of the full records in the index.
+	records recordLayout
+	ivs     [indexCount][block.IVSize]byte
 }
 
-// parseFooter reads the end of a pak of the given size.
+// parseFooter reads the end of a pak of the given size, in the standard shapes.
 func parseFooter(tail []byte, pakSize int64) (footer, error) {
 	versionAt := func(at int) int { return int(int32(binary.LittleEndian.Uint32(tail[at+len(magic):]))) }
 	for _, s := range shapes {
 		at := len(tail) - s.length
 		if at >= 0 && bytes.HasPrefix(tail[at:], []byte(magic)) && slices.Contains(s.versions, versionAt(at)) {
-			f := footer{version: versionAt(at), narrowMethod: s.narrowMethod}
-			return f, f.read(tail[:at], tail[at+len(magic)+4:], s, pakSize)
+			f := footer{version: versionAt(at)}
+			err := f.read(tail[:at], tail[at+len(magic)+4:], s, pakSize-int64(s.length))
+			return f, err
 		}
 	}
 	at := bytes.LastIndex(tail, []byte(magic))
@@ -107,8 +117,11 @@ func parseFooter(tail []byte, pakSize int64) (footer, error) {
 		"its footer has the wrong length for pak version %d; it is cut short or a game's private variant, so verify the game's files", f.version)
 }
 
-// read takes the fields before the magic, and those after the version.
-func (f *footer) read(before, after []byte, s shape, pakSize int64) error {
+// read takes the fields before the magic, which lies at magicAt in the pak, and
+// those from the index's offset on.
+func (f *footer) read(before, after []byte, s shape, magicAt int64) error {
+	f.narrowMethod = s.narrowMethod
+	f.records.narrowMethod = s.narrowMethod
 	guid, leading := make([]byte, guidSize), 0
 	if f.version >= versionIndexCipher {
 		leading = 1
@@ -145,13 +158,14 @@ func (f *footer) read(before, after []byte, s shape, pakSize int64) error {
 			copy(f.ivs[i][:], c.Bytes(block.IVSize))
 		}
 	}
-	if end := pakSize - int64(s.length+leading); f.index.offset < 0 || f.index.size < 0 || f.index.size > end || f.index.offset > end-f.index.size {
+	f.start = magicAt - int64(leading)
+	if !f.index.endsBy(f.start) {
 		return fault.Damaged("its footer puts the index outside the file")
 	}
 	return nil
 }
 
-// headerSize is the length of the record in front of a file's data.
+// headerSize is the standard length of the record in front of a file's data.
 func (f *footer) headerSize(compressed bool, blocks int64) int64 {
 	switch {
 	case f.version < versionNoTimestamp:

@@ -7,31 +7,25 @@ import (
 	"io"
 
 	"github.com/uefs/uefs/container/internal/block"
-	"github.com/uefs/uefs/container/internal/fault"
 	"github.com/uefs/uefs/container/internal/format"
 	"github.com/uefs/uefs/internal/diskfile"
 	"github.com/uefs/uefs/internal/tree"
 )
 
 // storedHash returns the SHA-1 of a file's bytes as they lie on disk, or zeros.
-func (a *Archive) storedHash(e *entry, read func([]byte, int64) (int, error)) (digest tree.Digest, err error) {
-	if a.footer.version < versionSplitIndex {
-		err = a.names.ReadRecord(a.reader, digest[:], int64(e.extra))
-		return digest, err
+func (a *Archive) storedHash(e *entry) (digest tree.Digest, err error) {
+	if a.footer.version >= versionSplitIndex {
+		return a.readHeader(e)
 	}
-	var header [28 + sha1.Size]byte
-	if err := block.CheckRange(a.file, e.offset, int64(len(header))); err != nil {
-		return digest, err
-	}
-	if _, err := read(header[:], e.offset); err != nil {
-		return digest, err
-	}
-	c := format.NewCursor(header[:])
-	// Were the header wiped along with the data, there would seem to be no hash.
-	if a.footer.readFixed(&c).size != e.size {
-		return digest, fault.Damaged("the header at offset %d does not agree with the index", e.offset)
-	}
-	return tree.Digest(c.Bytes(sha1.Size)), nil
+	err = a.names.ReadRecord(a.reader, digest[:], int64(e.extra))
+	return digest, err
+}
+
+// hashRange returns the SHA-1 of bytes as they lie in the pak.
+func (a *Archive) hashRange(off, size int64) (tree.Digest, error) {
+	hash := sha1.New()
+	err := block.Copy(hash, a.file, off, size)
+	return tree.Digest(hash.Sum(nil)), err
 }
 
 func (e *entry) isVerbatim() bool { return e.method == 0 && !e.is(isEncrypted) }
@@ -39,7 +33,7 @@ func (e *entry) isVerbatim() bool { return e.method == 0 && !e.is(isEncrypted) }
 // Digest implements format.Archive.
 func (a *Archive) Digest(file int) (tree.Digest, bool) {
 	e := &a.entries[file]
-	digest, err := a.storedHash(e, a.file.Peek)
+	digest, err := a.storedHash(e)
 	switch {
 	case err != nil, digest == tree.Digest{}, !a.isOnDisk(e):
 		return digest, false
@@ -51,7 +45,7 @@ func (a *Archive) Digest(file int) (tree.Digest, bool) {
 	// The same stored bytes are other content when they are unpacked another way.
 	packing := [...]uint64{uint64(e.size)<<1 | uint64(e.state&isEncrypted), uint64(e.blockSize) << 32}
 	if e.method != 0 {
-		packing[1] |= uint64(a.methodIDs[e.method-1])
+		packing[1] |= uint64(a.methods[e.method-1].id)
 	}
 	for i, word := range packing {
 		binary.LittleEndian.PutUint64(digest[8*i:], binary.LittleEndian.Uint64(digest[8*i:])^word)
@@ -66,7 +60,10 @@ func (a *Archive) Stream(file int, w io.Writer) (checked bool, err error) {
 	if err != nil || x.Size == 0 {
 		return err == nil, err
 	}
-	want, err := a.storedHash(e, a.file.ReadAt)
+	want, err := a.storedHash(e)
+	if err == nil && a.footer.version < versionSplitIndex { // later ones have just read the header
+		err = a.CheckHeader(file)
+	}
 	if err != nil {
 		return false, err
 	}

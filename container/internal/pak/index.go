@@ -3,6 +3,7 @@ package pak
 import (
 	"bytes"
 	"crypto/sha1"
+	"errors"
 	"math"
 	"strings"
 
@@ -38,6 +39,21 @@ func (a *Archive) IndexEncrypted() bool { return a.footer.indexEncrypted }
 
 // LoadIndex implements format.Archive.
 func (a *Archive) LoadIndex(key *block.Key) error {
+	if len(a.unproven) == 0 {
+		return a.loadIndex(key)
+	}
+	for _, f := range a.unproven {
+		a.footer = f
+		if err := a.loadIndex(key); !errors.Is(err, fault.ErrWrongKey) && !errors.Is(err, errIndexHash) {
+			a.summary.Version = f.version
+			a.summary.KeyGUID = f.keyGUID
+			return err
+		}
+	}
+	return fault.ErrWrongKey
+}
+
+func (a *Archive) loadIndex(key *block.Key) error {
 	f := &a.footer
 	index := a.index(primaryIndex, f.index, key)
 	if f.indexEncrypted && !f.frozen {
@@ -55,7 +71,7 @@ func (a *Archive) LoadIndex(key *block.Key) error {
 		return errIndexHash
 	}
 	const freeSpans = 1 << 20
-	a.catalog = catalog{names: index, spanBudget: freeSpans + int64(len(data))/2}
+	a.catalog = catalog{names: index, dataEnd: f.index.offset, spanBudget: freeSpans + int64(len(data))/2}
 	switch {
 	case f.version >= versionSplitIndex:
 		err = a.loadSplit(data, key)
@@ -67,7 +83,10 @@ func (a *Archive) LoadIndex(key *block.Key) error {
 	if err != nil {
 		return err
 	}
-	return a.summarize()
+	if err := a.summarize(); err != nil {
+		return err
+	}
+	return a.findHeaderLayouts()
 }
 
 func (a *Archive) index(number int, s section, key *block.Key) *format.Index {
@@ -126,7 +145,9 @@ func (a *Archive) loadSimple(index []byte) error {
 	c := format.NewCursor(index)
 	a.summary.MountPoint = string(c.Text())
 	a.walk = a.walkSimple
-	return a.loadNamed(index, int(c.U32()), func(location int64) (record, error) {
+	count := c.Count(1)
+	a.footer.chooseRecordLayout(c, count, true, 0)
+	return a.loadNamed(index, count, func(location int64) (record, error) {
 		c.SetPos(int(location))
 		return a.footer.readRecord(&c), nil // the walk has read it once
 	})

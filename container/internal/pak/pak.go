@@ -3,9 +3,8 @@ package pak
 
 import (
 	"fmt"
-	"hash/crc32"
 	"slices"
-	"strings"
+	"sync/atomic"
 
 	"github.com/uefs/uefs/container/internal/block"
 	"github.com/uefs/uefs/container/internal/fault"
@@ -21,15 +20,15 @@ type Archive struct {
 	summary format.Summary
 	reader  *block.Reader
 	file    *diskfile.File
-	methods []*block.Method
-	// methodIDs are the same for one method in any pak.
-	methodIDs []uint32
+	// unproven are the ways to read a variant footer, of which a key will prove one.
+	unproven []footer
 	catalog
 }
 
 // A catalog is what LoadIndex finds.
 type catalog struct {
 	entries []entry
+	methods []method // those in use
 	spans   []span
 	ivs     []byte
 	// spanBudget keeps names that share one long entry from multiplying it.
@@ -41,6 +40,13 @@ type catalog struct {
 	// With no directory index, files are those of the path-hash index.
 	pathHashes []uint64
 	byLocation map[int64]int
+
+	// headers are the layouts of the data headers of stored and of compressed files.
+	headers [2]headerLayout
+	// checkedHeaders has a bit for each file whose header agrees with the index.
+	checkedHeaders []atomic.Uint32
+	// dataEnd is where the first index starts.
+	dataEnd int64
 
 	dataEncrypted bool
 	telling       []int // encrypted files whose names promise a structure
@@ -59,20 +65,50 @@ func Open(file *diskfile.File, reader *block.Reader) (format.Archive, error) {
 		return a, err
 	}
 	a.footer, err = parseFooter(tail, file.Size())
+	if err != nil {
+		err = a.chooseVariant(searchFooters(tail, file.Size()), err)
+	}
 	f, s := &a.footer, &a.summary
-	if s.Version = f.version; err != nil {
+	s.Version = f.version
+	if err != nil {
 		return a, err
 	}
-	s.KeyGUID, s.Encrypted, s.Indexed, s.Partitions = f.keyGUID, f.indexEncrypted, true, 1
-	s.Methods = slices.DeleteFunc(slices.Clone(f.methods), func(name string) bool { return name == "" })
-	if f.version < versionMethodNames {
-		f.methods = oldMethodNames()
-	}
-	for _, name := range f.methods {
-		a.methods = append(a.methods, a.reader.Method(name))
-		a.methodIDs = append(a.methodIDs, crc32.ChecksumIEEE([]byte(strings.ToLower(name))))
+	s.KeyGUID = f.keyGUID
+	s.Encrypted = f.indexEncrypted
+	s.Indexed = true
+	s.Partitions = 1
+	if f.namesItsMethods() {
+		s.Methods = slices.DeleteFunc(slices.Clone(f.methods), func(name string) bool { return name == "" })
 	}
 	return a, nil
+}
+
+// chooseVariant takes the footer whose index matches its hash. Those with an
+// encrypted index are left for LoadIndex to prove. With neither, it returns refusal.
+func (a *Archive) chooseVariant(variants []footer, refusal error) error {
+	for _, f := range variants {
+		if f.index.size > fault.MaxIndexSize {
+			continue
+		}
+		sum, err := a.hashRange(f.index.offset, f.index.size)
+		if err != nil {
+			return err
+		}
+		if sum == f.index.hash {
+			a.footer = f
+			a.footer.indexEncrypted = false
+			a.unproven = nil
+			return nil
+		}
+		if f.indexEncrypted {
+			a.unproven = append(a.unproven, f)
+		}
+	}
+	if len(a.unproven) == 0 {
+		return refusal
+	}
+	a.footer = a.unproven[0]
+	return nil
 }
 
 // summarize completes the summary from the entries.
@@ -81,12 +117,8 @@ func (a *Archive) summarize() error {
 	s.Chunks, s.Size, s.StoredSize = len(a.entries), 0, 0
 	s.Encrypted = s.Encrypted || a.dataEncrypted
 	for i := range a.entries {
-		e := &a.entries[i]
-		s.Size += e.size
-		s.StoredSize += e.stored
-		if e.method != 0 && !slices.Contains(s.Methods, a.methods[e.method-1].Name) {
-			s.Methods = append(s.Methods, a.methods[e.method-1].Name)
-		}
+		s.Size += a.entries[i].size
+		s.StoredSize += a.entries[i].stored
 	}
 	return fault.CheckContent(s.Size, a.file.Size())
 }
@@ -99,10 +131,14 @@ func (a *Archive) Files() diskfile.Set { return diskfile.Set{a.file} }
 
 // Warnings implements format.Archive.
 func (a *Archive) Warnings() []error {
+	var warnings []error
 	if unnamed := a.summary.Chunks - a.summary.Files; unnamed > 0 {
-		return []error{fmt.Errorf("%s: it was packed without the names of %d files, which are shown only by hash, under .uefs/containers", a.file.Name(), unnamed)}
+		warnings = append(warnings, fmt.Errorf("%s: it was packed without the names of %d files, which are shown only by hash, under .uefs/containers", a.file.Name(), unnamed))
 	}
-	return nil
+	if a.footer.isVariant && a.summary.StoredSize > 0 && !a.headers[0].proven {
+		warnings = append(warnings, fmt.Errorf("%s: it is a game's own variant, and nothing in it quickly proves where its files start; run `uefs verify` before you trust a mount of it", a.file.Name()))
+	}
+	return warnings
 }
 
 // Len implements format.Archive.

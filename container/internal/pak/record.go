@@ -29,10 +29,59 @@ type record struct {
 	bounds, lengths []byte
 }
 
+// A recordLayout says how a game's full records differ from the engine's.
+type recordLayout struct {
+	narrowMethod bool // the method has one byte
+	extra        int  // bytes at the end
+}
+
+// chooseRecordLayout finds the layout in which count records, each after a path
+// if named, lie within the pak and end their index but for trailer bytes. The
+// standard one is tried first, and stays if none fits.
+func (f *footer) chooseRecordLayout(start format.Cursor, count int, named bool, trailer int) {
+	padding := 0
+	if f.indexEncrypted {
+		padding = 15
+	}
+	// A wrong layout fails within a few records, unless the index is hostile.
+	budget := 4*count + 1024
+	fits := func() bool {
+		c := start
+		for range count {
+			if named {
+				c.StoredString()
+			}
+			r := f.readRecord(&c)
+			budget--
+			if c.Err() != nil || budget < 0 || !r.isPlausible(f.start) {
+				return false
+			}
+		}
+		return c.Len() >= trailer && c.Len() <= trailer+padding
+	}
+	for extra := range maxHeaderExtra + 1 {
+		for _, narrow := range []bool{f.narrowMethod, !f.narrowMethod} {
+			f.records = recordLayout{narrow, extra}
+			if fits() {
+				return
+			}
+		}
+	}
+	f.records = recordLayout{narrowMethod: f.narrowMethod}
+}
+
+func (r *record) isPlausible(end int64) bool {
+	if r.flags&flagDeleted != 0 {
+		return r.flags <= flagDeleted|flagEncrypted
+	}
+	data := section{offset: r.offset, size: r.stored}
+	return data.endsBy(end) && r.size >= 0 && (r.method != 0 || block.Up16(r.stored) == block.Up16(r.size))
+}
+
 // readFixed reads the fields that come before the hash.
-func (f *footer) readFixed(c *format.Cursor) (r record) {
-	r.offset, r.stored, r.size = int64(c.U64()), int64(c.U64()), int64(c.U64())
-	if f.narrowMethod {
+func (f *footer) readFixed(c *format.Cursor, narrowMethod bool) (r record) {
+	r.offset, r.stored, r.size = c.I64(), c.I64(), c.I64()
+	if narrowMethod {
 		r.method = uint32(c.U8())
 	} else {
 		r.method = c.U32()
@@ -45,7 +94,7 @@ func (f *footer) readFixed(c *format.Cursor) (r record) {
 
 // readRecord reads the full form.
 func (f *footer) readRecord(c *format.Cursor) record {
-	r := f.readFixed(c)
+	r := f.readFixed(c, f.records.narrowMethod)
 	r.hashAt = c.Pos()
 	c.Bytes(sha1.Size)
 	if f.version < versionBlocks {
@@ -57,6 +106,7 @@ func (f *footer) readRecord(c *format.Cursor) record {
 		r.blocks = int64(len(r.bounds) / blockRecordSize)
 	}
 	r.flags, r.blockSize = c.U8(), c.U32()
+	c.Skip(f.records.extra)
 	if f.version < versionDelete {
 		r.flags = min(r.flags, flagEncrypted) // still a boolean
 	}

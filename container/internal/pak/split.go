@@ -34,17 +34,22 @@ func (a *Archive) parsePrimary(data []byte) (*primary, error) {
 		}
 		if s := readSection(&c); s.offset != -1 {
 			p.others[number] = &s
+			a.dataEnd = min(a.dataEnd, s.offset)
 		}
 	}
 	p.packed = c.Array(1)
-	p.plain = make([]uint32, c.Count(int(a.footer.headerSize(false, 0))))
+	const shortestRecord = 50
+	p.plain = make([]uint32, c.Count(shortestRecord))
+	ivsSize := 0
+	if a.footer.isCounter {
+		ivsSize = len(p.plain) * block.IVSize
+	}
+	a.footer.chooseRecordLayout(c, len(p.plain), false, ivsSize)
 	for i := range p.plain {
 		p.plain[i] = uint32(c.Pos())
 		a.footer.readRecord(&c)
 	}
-	if a.footer.isCounter {
-		p.plainIVs = c.Bytes(len(p.plain) * block.IVSize)
-	}
+	p.plainIVs = c.Bytes(ivsSize)
 	return p, cutShort(&c)
 }
 

@@ -33,6 +33,22 @@ type Pak struct {
 	Flat        bool // needs version 13
 	NoIndexHash bool // so that an edited index is still parsed
 	HashContent bool // and not the stored bytes, as some mod tools do
+	Variant     Variant
+}
+
+// A Variant is a game's own changes to the format of a pak.
+type Variant struct {
+	Magic       uint32 // the engine's if zero
+	VersionHigh int    // the upper half of the version's field
+	// These bytes are added to the footer.
+	AfterVersion, AfterHash, AfterNames string
+	// These bytes are added to each data header.
+	BeforeHeader, AfterHeader string
+	NarrowMethod              bool // a data header's method has one byte
+	// InIndex gives full records in the index AfterHeader and NarrowMethod too.
+	InIndex bool
+	// MethodBits stands for the method, below version 8.
+	MethodBits int
 }
 
 // Write writes the pak at path.
@@ -83,6 +99,7 @@ func (p Pak) newWriter(path string) (w *pakWriter, err error) {
 	w = &pakWriter{Pak: p, method: min(len(p.Method), 1), encoder: newEncoder(p.Method, p.BlockSize)}
 	if p.Version < 8 {
 		w.method = map[string]int{"zlib": 1, "gzip": 2, "oodle": 4}[strings.ToLower(p.Method)]
+		w.method = cmp.Or(p.Variant.MethodBits, w.method)
 	}
 	if p.Method != "" && w.method == 0 || p.CTR && p.Version < 15 || p.Frozen && p.Version != 9 || p.Flat && p.Version < 13 ||
 		p.UE422 && p.Version != 8 || p.Key != nil && (p.Version < 3 || p.Version < 4 && !p.PlainIndex) {
@@ -126,9 +143,9 @@ func (w *pakWriter) add(f *File) error {
 		e.method, e.blockSize = w.method, int(min(blockSize, e.size))
 		e.blocks = make([]bounds, (e.size+blockSize-1)/blockSize)
 	}
-	w.out.write(w.fullRecord(&e, 0))
+	w.out.write(w.header(&e))
 	w.writeData(&e, f)
-	w.out.patch(w.fullRecord(&e, 0), e.offset)
+	w.out.patch(w.header(&e), e.offset)
 	w.entries = append(w.entries, e)
 	return w.out.err
 }
@@ -143,7 +160,8 @@ func (w *pakWriter) writeData(e *pakEntry, f *File) {
 			e.blocks[number], counted = bounds{at, at + int64(len(p.stored))}, sealed
 			number++
 		}
-		if e.stored += int64(len(counted)); w.HashContent {
+		e.stored += int64(len(counted))
+		if w.HashContent {
 			counted = p.content
 		}
 		if f.Zeros == 0 {
@@ -160,12 +178,24 @@ func (w *pakWriter) writeData(e *pakEntry, f *File) {
 	}
 }
 
-// fullRecord encodes an entry for the index, or with an offset of 0 as a header.
-func (w *pakWriter) fullRecord(e *pakEntry, offset int64) (r record) {
+// header encodes the record in front of a file's data.
+func (w *pakWriter) header(e *pakEntry) record {
+	return slices.Concat(record(w.Variant.BeforeHeader), w.encodeRecord(e, 0, w.Variant))
+}
+
+// fullRecord encodes an entry for the index.
+func (w *pakWriter) fullRecord(e *pakEntry) record {
+	if w.Variant.InIndex {
+		return w.encodeRecord(e, e.offset, w.Variant)
+	}
+	return w.encodeRecord(e, e.offset, Variant{})
+}
+
+func (w *pakWriter) encodeRecord(e *pakEntry, offset int64, v Variant) (r record) {
 	r.u64(offset)
 	r.u64(e.stored)
 	r.u64(e.size)
-	if w.UE422 {
+	if w.UE422 || v.NarrowMethod {
 		r.u8(e.method)
 	} else {
 		r.u32(e.method)
@@ -183,6 +213,7 @@ func (w *pakWriter) fullRecord(e *pakEntry, offset int64) (r record) {
 	}
 	r.u8(e.flags())
 	r.u32(e.blockSize)
+	r.bytes([]byte(v.AfterHeader))
 	return r
 }
 

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"math"
 	"slices"
@@ -21,7 +22,7 @@ func (w *pakWriter) finish() {
 		index.u32(len(w.entries))
 		for i := range w.entries {
 			index.text(w.entries[i].path)
-			index.bytes(w.fullRecord(&w.entries[i], w.entries[i].offset))
+			index.bytes(w.fullRecord(&w.entries[i]))
 		}
 	}
 	w.out.write(w.footer(w.writeIndex(index, ivs[0]), slices.Concat(ivs...)))
@@ -48,9 +49,11 @@ func (w *pakWriter) footer(index, ivs []byte) (r record) {
 	if w.Version >= 4 {
 		r.u8(bitOf(w.indexSealer.aes != nil))
 	}
-	r.u32(0x5A6F12E1)
-	r.u32(w.Version)
+	r.u32(int(cmp.Or(w.Variant.Magic, 0x5A6F12E1)))
+	r.u32(w.Version | w.Variant.VersionHigh<<16)
+	r.bytes([]byte(w.Variant.AfterVersion))
 	r.bytes(index)
+	r.bytes([]byte(w.Variant.AfterHash))
 	if w.Version == 9 {
 		r.u8(bitOf(w.Frozen))
 	}
@@ -65,6 +68,7 @@ func (w *pakWriter) footer(index, ivs []byte) (r record) {
 		r.u8(cipherNumber(w.Key != nil, w.CTR))
 		r.padded(string(ivs), 3*ivSize)
 	}
+	r.bytes([]byte(w.Variant.AfterNames))
 	return r
 }
 
@@ -81,7 +85,7 @@ func (w *pakWriter) primaryIndex(hashIV, directoryIV []byte) (r record) {
 		case w.FullRecords || len(e.blocks) > math.MaxUint16:
 			fullCount++
 			locations[i] = -fullCount
-			full.bytes(w.fullRecord(e, e.offset))
+			full.bytes(w.fullRecord(e))
 			fullIVs.padded(string(e.iv), ivSize*bitOf(w.CTR))
 		default:
 			locations[i] = len(packed)
@@ -97,7 +101,8 @@ func (w *pakWriter) primaryIndex(hashIV, directoryIV []byte) (r record) {
 	r.u64(salt)
 	r.u32(1)
 	r.bytes(w.writeIndex(hashes, hashIV))
-	if r.u32(bitOf(!w.NoDirectory)); !w.NoDirectory {
+	r.u32(bitOf(!w.NoDirectory))
+	if !w.NoDirectory {
 		r.bytes(w.writeIndex(w.directoryIndex(w.folders(nil), locations), directoryIV))
 	}
 	r.u32(len(packed))
