@@ -126,4 +126,3 @@ func (g generated) ReadAt(p []byte, off int64) (int, error) {
 	}
 	return copy(p, data[off:]), nil
 }
-

@@ -1,0 +1,91 @@
+package mesh
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/media/props"
+)
+
+// The verdicts that end the trials, since another layout would do no better.
+var (
+	errUncooked  = errors.New("it is an editor asset, which has no render data; cook it first")
+	errServer    = errors.New("it was cooked for a server, which leaves out the geometry; use the client's files")
+	errQuantised = errors.New("its positions are quantised in a form of the game's own, which is not implemented")
+	errTooOld    = errors.New("it is a skeletal mesh from before Unreal 4.19, whose layout is not implemented")
+	errTooCostly = errors.New("it has too many records to be a mesh, so it is damaged")
+)
+
+// IsMesh reports whether an export is a StaticMesh or a SkeletalMesh.
+func IsMesh(job *asset.Job, p *asset.Package, export int) bool {
+	return hasClass(job, p, export, "StaticMesh") || hasClass(job, p, export, "SkeletalMesh")
+}
+
+// hasClass also knows the class by its id, for a mod with no global container.
+func hasClass(job *asset.Job, p *asset.Package, export int, class string) bool {
+	e := &p.Exports[export]
+	switch {
+	case e.Class >= 0 || e.Flags&asset.ObjectClassDefault != 0:
+		return false
+	case p.Zen != nil:
+		return p.Imports[-1-e.Class].ID == asset.ScriptID("/Script/Engine", class)
+	}
+	return job.Object(p, e.Class).Name == class
+}
+
+// Read finds the first LOD that has vertices in an export for which IsMesh holds.
+// Mappings may be nil: they only add what lies in the properties.
+func Read(job *asset.Job, p *asset.Package, export int, mappings props.Mappings) (*Mesh, error) {
+	if !p.Cooked() {
+		return nil, errUncooked
+	}
+	if err := p.CheckData(export); err != nil {
+		return nil, err
+	}
+	s := &source{job: job, pkg: p, export: export, mappings: mappings, budget: maxRecords}
+	if hasClass(job, p, export, "SkeletalMesh") {
+		return s.skeletalMesh()
+	}
+	return s.staticMesh()
+}
+
+// maxRecords bounds the small records that all the trials of one mesh may read.
+const maxRecords = 4 << 20
+
+// A source is what the trials of one mesh share.
+type source struct {
+	job      *asset.Job
+	pkg      *asset.Package
+	export   int
+	mappings props.Mappings
+	budget   int
+
+	// failure is that of the trial which got furthest, and failedAt how far.
+	failure  error
+	failedAt int64
+}
+
+// judge notes how a trial ended, and returns an error if no other should follow.
+func (s *source) judge(t *trial) error {
+	err := t.Err()
+	if asset.IsReadError(err) || errors.Is(err, errServer) || errors.Is(err, errQuantised) || errors.Is(err, errTooCostly) {
+		return err
+	}
+	if err != nil && (s.failure == nil || t.Pos() > s.failedAt) {
+		s.failure = err
+		s.failedAt = t.Pos()
+	}
+	return nil
+}
+
+func (s *source) noLayoutFits() error {
+	const advice = "it fits no known layout, so it is damaged or the game has changed the engine"
+	switch {
+	case s.failure == nil:
+		return errors.New(advice)
+	case errors.Is(s.failure, asset.ErrNoSideFile) || errors.Is(s.failure, asset.ErrMalformed):
+		return s.failure
+	}
+	return fmt.Errorf("%s (near byte %d of the export, %w)", advice, s.failedAt, s.failure)
+}
