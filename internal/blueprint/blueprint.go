@@ -1,0 +1,118 @@
+package blueprint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/asset/property"
+	"github.com/uefs/uefs/internal/blueprint/class"
+)
+
+// maxText bounds the text of one package, in bytes.
+const maxText = 64 << 20
+
+var errTooLong = fmt.Errorf("%w: its text would pass the limit of %d bytes", asset.ErrUnsupported, maxText)
+
+// Has reports whether a package holds a Blueprint class. It reads no export's data.
+func Has(job *asset.Job, pkg *asset.Package) bool { return len(class.Find(job, pkg)) > 0 }
+
+// A Document is the text of a package's classes.
+type Document struct {
+	Text []byte
+	// Problem, if set, names the first class or function that Text shows as not decoded.
+	Problem error
+}
+
+// Write makes the text of a package. Mappings, if options give any, add only the
+// defaults of variables that are native structs. It fails if the bytes cannot be
+// had or a limit is passed; a class or function that does not decode is a Problem.
+func Write(job *asset.Job, pkg *asset.Package, options property.Options) (Document, error) {
+	classes, err := class.Read(job, pkg)
+	if err != nil {
+		return Document{}, err
+	}
+	p := &printer{job: job, pkg: pkg, options: options, objects: map[int32]*object{}}
+	slices.SortStableFunc(classes, func(a, b *class.Class) int { return strings.Compare(a.Name, b.Name) })
+	for _, c := range classes {
+		p.class(c)
+	}
+	if err := cmp.Or(p.err, job.Err()); err != nil {
+		return Document{}, err
+	}
+	return Document{Text: p.finish(), Problem: p.problem()}, nil
+}
+
+// A printer writes the text of one package.
+type printer struct {
+	job     *asset.Job
+	pkg     *asset.Package
+	options property.Options
+	objects map[int32]*object
+	// values decodes the defaults of variables. It is made on first need.
+	values *property.Reader
+
+	out    []byte
+	indent int
+	// failures are the causes of what is shown as not decoded.
+	failures []error
+	// err ends the printing.
+	err error
+	// hasHashes is set once a native name has been printed as a hash.
+	hasHashes bool
+
+	// owner is the class being printed, and functions are its own by name.
+	owner     *class.Class
+	functions map[string]*class.Function
+	// overriders holds them by the package index of the function that they override.
+	overriders map[int32]*class.Function
+	// scope names the labels and locals of the script being printed, and part is
+	// the heading that the present line is under.
+	scope *scope
+	part  *part
+}
+
+func (p *printer) write(text string) {
+	if len(p.out) > maxText {
+		p.err = cmp.Or(p.err, errTooLong)
+		return
+	}
+	p.out = append(p.out, text...)
+}
+
+func (p *printer) startLine() {
+	for range p.indent {
+		p.write("  ")
+	}
+}
+
+func (p *printer) line(text string) {
+	p.startLine()
+	p.write(text)
+	p.write("\n")
+}
+
+// notDecoded writes a comment in the place of something, and notes it for the caller.
+func (p *printer) notDecoded(what string, cause error) {
+	p.line("// not decoded: " + escape(cause.Error(), 0))
+	p.failures = append(p.failures, fmt.Errorf("%s is not decoded: %w", what, cause))
+}
+
+func (p *printer) problem() error {
+	switch len(p.failures) {
+	case 0:
+		return nil
+	case 1:
+		return p.failures[0]
+	}
+	return fmt.Errorf("%w (and %d more)", p.failures[0], len(p.failures)-1)
+}
+
+func (p *printer) finish() []byte {
+	if p.hasHashes {
+		p.write("\n// Names that start with 0x are hashes. The game's global.utoc and global.ucas hold their text.\n")
+	}
+	return p.out
+}
