@@ -62,6 +62,19 @@ func (c *Cursor) FName() string {
 	return numbered(c.names[index], number)
 }
 
+// NameBatch reads a table of names in the form that UE5 gave it.
+func (c *Cursor) NameBatch() []string {
+	list := readNameBatch(c)
+	names, err := list.decode()
+	if err != nil {
+		c.Fail(err)
+	}
+	return names
+}
+
+// Numbered returns a name with the suffix that its stored number stands for.
+func Numbered(name string, number uint32) string { return numbered(name, number) }
+
 func numbered(name string, number uint32) string {
 	if number == 0 {
 		return name
