@@ -1,0 +1,55 @@
+package audio
+
+const (
+	seekMagic      = "SEEK"
+	seekHeaderSize = 15
+)
+
+// A SeekBlock lists the sizes of the packets after it. The engine puts one at
+// the start of each chunk of Bink Audio and Opus, from 5.3.
+type SeekBlock struct {
+	FirstFrame, Packets int64
+	// End is the position of the first of those packets.
+	End int64
+}
+
+// ReadSeekBlock reads the seek block at a position, if there is one.
+func ReadSeekBlock(w *Window, offset int64) (block SeekBlock, found bool, err error) {
+	if offset+seekHeaderSize > w.Stream.Size() {
+		return SeekBlock{}, false, nil
+	}
+	header, err := w.Bytes(offset, seekHeaderSize)
+	if err != nil || string(header[:len(seekMagic)]) != seekMagic {
+		return SeekBlock{}, false, err
+	}
+	block.FirstFrame = int64(le.Uint32(header[7:]))
+	block.Packets = int64(le.Uint32(header[11:]))
+	block.End = offset + seekHeaderSize + 2*block.Packets
+	if header[4] != 0 || block.End > w.Stream.Size() {
+		return SeekBlock{}, false, Damaged("the seek block at byte %d is in no known form", offset)
+	}
+	return block, true, nil
+}
+
+// SkipSeekBlocks returns the first position from offset on that has none.
+func SkipSeekBlocks(w *Window, offset int64) (int64, error) {
+	for {
+		block, found, err := ReadSeekBlock(w, offset)
+		if !found {
+			return offset, err
+		}
+		offset = block.End
+	}
+}
+
+// PacketBytes returns the size of all the listed packets, with their headers.
+func (b SeekBlock) PacketBytes(w *Window) (total int64, err error) {
+	for offset := b.End - 2*b.Packets; offset < b.End; offset += 2 {
+		size, err := w.Bytes(offset, 2)
+		if err != nil {
+			return 0, err
+		}
+		total += int64(le.Uint16(size))
+	}
+	return total, nil
+}

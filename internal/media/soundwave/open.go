@@ -1,0 +1,74 @@
+package soundwave
+
+import (
+	"io"
+	"strings"
+
+	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/media/adpcm"
+	"github.com/uefs/uefs/internal/media/audio"
+	"github.com/uefs/uefs/internal/media/bink"
+	"github.com/uefs/uefs/internal/media/ogg"
+)
+
+const radMagic = "ADAR"
+
+// Open returns the sound of a SoundWave export. In UE5 it reads nothing from a side file.
+func Open(job *asset.Job, p *asset.Package, export int) (audio.Sound, error) {
+	found, err := findStream(p, export)
+	if err != nil {
+		return audio.Sound{}, err
+	}
+	stream, err := found.join(job, p)
+	if err != nil {
+		return audio.Sound{}, err
+	}
+	return found.open(stream)
+}
+
+// open goes by the stream's first bytes, since a format's name can mislead: 5.8
+// stores PCM under the name ADPCM.
+func (s stored) open(stream *io.SectionReader) (audio.Sound, error) {
+	head, err := audio.Head(stream, len(ue5OpusMagic))
+	switch magic := string(head); {
+	case err != nil:
+		return audio.Sound{}, err
+	case magic == "":
+		return audio.Sound{}, audio.ErrNoAudio
+	case strings.HasPrefix(magic, bink.Magic):
+		return bink.Open(stream)
+	case strings.HasPrefix(magic, ogg.Magic):
+		return ogg.Open(stream)
+	case strings.HasPrefix(magic, "RIFF"):
+		return s.openWave(stream)
+	case magic == ue5OpusMagic:
+		return openUE5Opus(stream)
+	case magic == ue4OpusMagic:
+		return openUE4Opus(stream)
+	case strings.HasPrefix(magic, radMagic):
+		return audio.NewSound(".rada", stream, audio.Summary{Format: "rada"}), nil
+	case isKnownFormat(s.format):
+		return audio.Sound{}, audio.Damaged("its %s stream starts with %q, as none does; the game may encrypt its audio", s.format, magic)
+	}
+	return audio.Sound{}, s.unknownCodec()
+}
+
+func (s stored) unknownCodec() error {
+	return audio.Unsupported("its format %.60q has a codec that uefs lacks, as a console's may; a PC build has one that plays", s.format)
+}
+
+func (s stored) openWave(stream *io.SectionReader) (audio.Sound, error) {
+	const tagPCM, tagADPCM = 1, 2
+	wave, err := audio.ParseWave(stream, true)
+	if err != nil {
+		return audio.Sound{}, err
+	}
+	switch wave.Tag {
+	case tagPCM:
+		frames, err := wave.PCMFrames()
+		return audio.NewSound(".wav", stream, wave.Summary("pcm", frames)), err
+	case tagADPCM:
+		return adpcm.OpenEngine(wave, s.streamed)
+	}
+	return audio.Sound{}, s.unknownCodec()
+}
