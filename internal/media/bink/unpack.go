@@ -93,10 +93,10 @@ func (u *unpacker) unpack(coefficients []float32, channel, channels int) bool {
 func (u *unpacker) scale(coefficients []float32, bandSteps *[len(bandFrequencies)]float32) {
 	for band, end := range u.bandEdges[1:] {
 		step := bandSteps[band]
-		// Edges are even.
-		for values := coefficients[u.bandEdges[band]:end]; len(values) >= 2; values = values[2:] {
-			values[0] *= step
-			values[1] *= step
+		values := coefficients[u.bandEdges[band]:end]
+		for i := 1; i < len(values); i += 2 { // edges are even
+			values[i-1] *= step
+			values[i] *= step
 		}
 	}
 }

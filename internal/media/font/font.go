@@ -46,7 +46,7 @@ func Open(file *io.SectionReader) (Font, error) {
 	}
 	// The size comes first, since one of 256 would look like the magic of TrueType.
 	size := int64(le.Uint32(head))
-	if extension := extensions[string(head[4:])]; extension != "" && size <= file.Size()-4 {
+	if extension := extensions[string(head[4:])]; extension != "" && size >= magicSize && size <= file.Size()-4 {
 		return Font{extension, io.NewSectionReader(file, 4, size)}, nil
 	}
 	if extension := extensions[string(head[:magicSize])]; extension != "" {

@@ -22,6 +22,8 @@ const (
 	maxChunks = 1 << 16
 	// maxTried bounds the bulks that one search reads, counting false starts.
 	maxTried = 1 << 20
+	// maxEarly bounds the readings that are kept though they end too soon.
+	maxEarly = 4
 )
 
 // The flags of a chunk.
@@ -40,8 +42,8 @@ func isKnownFormat(name string) bool {
 	})
 }
 
-// A stored is a stream as an export refers to it.
-type stored struct {
+// A reading is a stream as an export refers to it, if the search is right.
+type reading struct {
 	format   string
 	streamed bool
 	chunks   []chunk
@@ -53,7 +55,7 @@ type chunk struct {
 	audioSize int64
 }
 
-func (s stored) join(job *asset.Job, p *asset.Package) (*io.SectionReader, error) {
+func (s reading) join(job *asset.Job, p *asset.Package) (*io.SectionReader, error) {
 	ranges := make([]asset.Range, len(s.chunks))
 	for i, c := range s.chunks {
 		payload, err := job.OpenBulk(p, c.bulk)
@@ -82,16 +84,18 @@ func (s stored) join(job *asset.Job, p *asset.Package) (*io.SectionReader, error
 type search struct {
 	r     *asset.ExportReader
 	names []string
-	tried int
-	// early is the first reading of a known format that leaves bytes over, as one
-	// does where a game appends its own.
-	early *stored
+	// exportName may look like a format's.
+	exportName string
+	tried      int
+	// early are the readings of a known format that leave bytes over, as the right
+	// one does where a game appends its own.
+	early []reading
 	// sawFormat is set once a count and a known format's name have been met.
 	sawFormat bool
 }
 
 // find tries the places of the names that wanted accepts.
-func (s *search) find(wanted func(name string) bool) (stored, bool) {
+func (s *search) find(wanted func(name string) bool) (reading, bool) {
 	const window, patternSize = 4 << 10, 8
 	var places []int64
 	for start := int64(0); start < min(s.r.Size(), maxSearch) && s.tried < maxTried; start += window - patternSize + 1 {
@@ -112,28 +116,28 @@ func (s *search) find(wanted func(name string) bool) (stored, bool) {
 			}
 		}
 	}
-	return stored{}, false
+	return reading{}, false
 }
 
-func (s *search) tryForms(place int64) (stored, bool) {
-	for _, read := range []func() (stored, bool){
+func (s *search) tryForms(place int64) (reading, bool) {
+	for _, read := range []func() (reading, bool){
 		s.readInline,
-		func() (stored, bool) { return s.readStreamed(true) },
-		func() (stored, bool) { return s.readStreamed(false) }, // up to 4.18
+		func() (reading, bool) { return s.readStreamed(true) },
+		func() (reading, bool) { return s.readStreamed(false) }, // up to 4.18
 	} {
 		s.r.Restart(place)
 		found, valid := read()
-		isKnown := isKnownFormat(found.format)
+		isKnown := isKnownFormat(found.format) && found.format != s.exportName
 		s.sawFormat = s.sawFormat || isKnown
 		switch {
 		case !valid || s.r.Err() != nil:
 		case s.r.Len() == 0:
 			return found, true
-		case isKnown && s.early == nil:
-			s.early = &found
+		case isKnown && len(s.early) < maxEarly:
+			s.early = append(s.early, found)
 		}
 	}
-	return stored{}, false
+	return reading{}, false
 }
 
 func (s *search) bulk() (asset.Bulk, bool) {
@@ -143,7 +147,7 @@ func (s *search) bulk() (asset.Bulk, bool) {
 }
 
 // readInline keeps the first format that plays, or else the first.
-func (s *search) readInline() (found stored, valid bool) {
+func (s *search) readInline() (found reading, valid bool) {
 	count := s.r.U32()
 	if count > maxFormats {
 		return found, false
@@ -152,7 +156,7 @@ func (s *search) readInline() (found stored, valid bool) {
 		format := s.r.FName()
 		bulk, valid := s.bulk()
 		if i == 0 || isKnownFormat(format) && !isKnownFormat(found.format) {
-			found = stored{format: format, chunks: []chunk{{bulk, -1}}}
+			found = reading{format: format, chunks: []chunk{{bulk, -1}}}
 		}
 		if !valid {
 			return found, false
@@ -162,9 +166,9 @@ func (s *search) readInline() (found stored, valid bool) {
 	return found, true
 }
 
-func (s *search) readStreamed(hasAudioSize bool) (stored, bool) {
+func (s *search) readStreamed(hasAudioSize bool) (reading, bool) {
 	count := s.r.U32()
-	found := stored{format: s.r.FName(), streamed: true}
+	found := reading{format: s.r.FName(), streamed: true}
 	for range count {
 		flags := s.r.U32()
 		if flags&chunkCooked == 0 || flags > chunkFlags {
@@ -185,29 +189,4 @@ func (s *search) readStreamed(hasAudioSize bool) (stored, bool) {
 		found.chunks = append(found.chunks, chunk{bulk, audioSize})
 	}
 	return found, true
-}
-
-// findStream returns audio.ErrNoAudio for an export with neither form, such as a source bus.
-func findStream(p *asset.Package, export int) (stored, error) {
-	s := &search{r: p.ReadExport(export), names: p.Names}
-	if err := s.r.Err(); err != nil {
-		return stored{}, err
-	}
-	if found, exact := s.find(isKnownFormat); exact {
-		return found, nil
-	}
-	if s.early != nil && !asset.IsReadError(s.r.Err()) {
-		return *s.early, nil
-	}
-	// A platform or a plug-in may have a name of its own, even for a codec that plays.
-	if found, exact := s.find(func(string) bool { return true }); exact {
-		return found, nil
-	}
-	switch err := s.r.Err(); {
-	case asset.IsReadError(err):
-		return stored{}, err
-	case s.sawFormat || s.tried >= maxTried:
-		return stored{}, audio.Damaged("its list of audio data is in no known form; the game may have changed it")
-	}
-	return stored{}, audio.ErrNoAudio
 }

@@ -13,22 +13,41 @@ import (
 
 const radMagic = "ADAR"
 
-// Open returns the sound of a SoundWave export. In UE5 it reads nothing from a side file.
+// Open returns the sound of a SoundWave export. In UE5 it reads nothing from a side
+// file. An export with neither form, such as a source bus, is audio.ErrNoAudio.
 func Open(job *asset.Job, p *asset.Package, export int) (audio.Sound, error) {
-	found, err := findStream(p, export)
-	if err != nil {
+	s := &search{r: p.ReadExport(export), names: p.Names, exportName: p.Exports[export].Name}
+	if err := s.r.Err(); err != nil {
 		return audio.Sound{}, err
 	}
-	stream, err := found.join(job, p)
-	if err != nil {
-		return audio.Sound{}, err
+	if found, exact := s.find(isKnownFormat); exact {
+		return found.open(job, p)
 	}
-	return found.open(stream)
+	for _, found := range s.early {
+		if sound, err := found.open(job, p); err == nil || asset.IsReadError(err) {
+			return sound, err
+		}
+	}
+	// A platform or a plug-in may have a name of its own, even for a codec that plays.
+	if found, exact := s.find(func(string) bool { return true }); exact {
+		return found.open(job, p)
+	}
+	switch err := s.r.Err(); {
+	case asset.IsReadError(err):
+		return audio.Sound{}, err
+	case s.sawFormat || s.tried >= maxTried:
+		return audio.Sound{}, audio.Damaged("its list of audio data is in no known form; the game may have changed it")
+	}
+	return audio.Sound{}, audio.ErrNoAudio
 }
 
 // open goes by the stream's first bytes, since a format's name can mislead: 5.8
 // stores PCM under the name ADPCM.
-func (s stored) open(stream *io.SectionReader) (audio.Sound, error) {
+func (s reading) open(job *asset.Job, p *asset.Package) (audio.Sound, error) {
+	stream, err := s.join(job, p)
+	if err != nil {
+		return audio.Sound{}, err
+	}
 	head, err := audio.Head(stream, len(ue5OpusMagic))
 	switch magic := string(head); {
 	case err != nil:
@@ -53,11 +72,11 @@ func (s stored) open(stream *io.SectionReader) (audio.Sound, error) {
 	return audio.Sound{}, s.unknownCodec()
 }
 
-func (s stored) unknownCodec() error {
+func (s reading) unknownCodec() error {
 	return audio.Unsupported("its format %.60q has a codec that uefs lacks, as a console's may; a PC build has one that plays", s.format)
 }
 
-func (s stored) openWave(stream *io.SectionReader) (audio.Sound, error) {
+func (s reading) openWave(stream *io.SectionReader) (audio.Sound, error) {
 	const tagPCM, tagADPCM = 1, 2
 	wave, err := audio.ParseWave(stream, true)
 	if err != nil {

@@ -50,6 +50,7 @@ func openUE5Opus(stream *io.SectionReader) (audio.Sound, error) {
 	s.skip = scale * (field(30) + field(34))
 	silenceBehind := scale * field(38)
 	s.end = func(total int64) (int64, error) {
+		// The packets hold at least this much, whichever rate the header's frames count at.
 		_, err := ogg.EndAt(s.skip + s.Frames*ogg.OpusRate/int64(max(s.Rate, ogg.OpusRate)))(total)
 		return total - silenceBehind, err
 	}
