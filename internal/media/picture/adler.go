@@ -1,7 +1,5 @@
 package picture
 
-import "hash/adler32"
-
 // An adler is the Adler-32 checksum of some bytes.
 type adler uint32
 
@@ -9,8 +7,6 @@ const (
 	emptyAdler   adler = 1
 	adlerModulus       = 65521
 )
-
-func adlerOf(data []byte) adler { return adler(adler32.Checksum(data)) }
 
 // join returns the checksum of these bytes and then size more, whose own is next.
 func (sum adler) join(next adler, size int) adler {

@@ -15,14 +15,15 @@ type shape uint8
 const (
 	// unknownShape is that of a class which is not one of the engine's textures.
 	unknownShape shape = iota
+	// flat is one image, or an array of them.
 	flat
+	// cube is also that of an array of cubes.
 	cube
-	cubeArray
-	array
 	volume
 )
 
 const (
+	facesOfCube  = 6
 	engineModule = "/Script/Engine"
 	formatPrefix = "PF_"
 	// maxSearchedExports bounds the exports of unknown classes that are searched
@@ -33,7 +34,7 @@ const (
 var shapesByClass = map[string]shape{
 	"Texture2D": flat, "LightMapTexture2D": flat, "ShadowMapTexture2D": flat, "TextureLightProfile": flat,
 	"CurveLinearColorAtlas": flat, "LightMapVirtualTexture2D": flat, "VirtualTexture2D": flat,
-	"TextureCube": cube, "TextureCubeArray": cubeArray, "Texture2DArray": array, "VolumeTexture": volume,
+	"TextureCube": cube, "TextureCubeArray": cube, "Texture2DArray": flat, "VolumeTexture": volume,
 }
 
 // shapesByID lets a zen package be read without the game's global container.

@@ -191,7 +191,7 @@ func (t *Texture) complete(packed uint32) error {
 	}
 	sliceCount := int(packed & sliceCountMask)
 	if t.shape == unknownShape {
-		t.shape = t.inferShape(sliceCount, packed&isCube != 0)
+		t.shape = t.inferShape(packed&isCube != 0)
 	}
 	if t.mipsElsewhere {
 		sliceCount = 1
@@ -221,18 +221,12 @@ func (t *Texture) complete(packed uint32) error {
 }
 
 // inferShape judges a game's own class. Only a volume's depth shrinks with its mips.
-func (t *Texture) inferShape(sliceCount int, markedCube bool) shape {
+func (t *Texture) inferShape(markedCube bool) shape {
 	switch {
-	case markedCube && sliceCount > facesOfCube:
-		return cubeArray
 	case markedCube:
 		return cube
-	case sliceCount == 1:
-		return flat
 	case len(t.mips) > 1 && t.mips[len(t.mips)-1].slices < t.mips[0].slices:
 		return volume
 	}
-	return array
+	return flat
 }
-
-const facesOfCube = 6

@@ -79,7 +79,7 @@ func (t *Texture) Within(job *asset.Job, side int) (Level, error) {
 	}
 	format := pixel.Named(t.Format)
 	if !format.CanDecode() {
-		return Level{}, fmt.Errorf("its pixel format, %.40s, is not supported", t.Format)
+		return Level{}, t.unsupportedFormat()
 	}
 	return t.chooseLevel(side, func(i int) (*picture.Picture, error) {
 		if t.tiles != nil {
@@ -92,6 +92,10 @@ func (t *Texture) Within(job *asset.Job, side int) (Level, error) {
 		}
 		return picture.FromSlices(format, m.width, m.height, m.slices, data), nil
 	})
+}
+
+func (t *Texture) unsupportedFormat() error {
+	return fmt.Errorf("its pixel format, %.40s, is not supported", t.Format)
 }
 
 // chooseLevel opens mips from the largest down, until one is present and small enough.
