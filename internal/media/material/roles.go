@@ -89,7 +89,7 @@ func (f *Finder) candidates(m *Material, chain []*link) []*candidate {
 			object := f.job.Object(l.pkg, t.index)
 			key := cmp.Or(t.name, object.Name)
 			path := object.Path()
-			if object.Unresolved || m.Textures[key] != "" || t.name == "" && listed[path] || len(m.Textures) == MaxTextures {
+			if m.Textures[key] != "" || t.name == "" && listed[path] || len(m.Textures) == MaxTextures {
 				continue
 			}
 			m.Textures[key] = path

@@ -40,7 +40,8 @@ func (f *Finder) scanInstance(l *link) {
 		if names.Err() != nil || len(stored) < colorSize {
 			continue
 		}
-		if index := int32(le.Uint32(stored)); index < 0 && f.isAssetOf(l.pkg, index, "Texture2D") {
+		// A zen package's import of one that is absent has the class Object.
+		if index := int32(le.Uint32(stored)); index < 0 && f.isAssetOf(l.pkg, index, "Texture2D", "Object") {
 			l.addTexture(name, index)
 		} else if color, isColor := colorAt(stored); isColor && bytes.HasSuffix(data[:at-nameSize], allStored) {
 			l.colors = append(l.colors, colorParameter{name, color})

@@ -3,6 +3,7 @@ package mesh
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/media/props"
@@ -61,20 +62,25 @@ type source struct {
 	mappings props.Mappings
 	budget   int
 
-	// failure is that of the trial which got furthest, and failedAt how far.
-	failure  error
-	failedAt int64
+	// The rest is of the trials whose layouts the header allows. failure is that of
+	// the one which got furthest, at failedAt, after reading progress bytes.
+	failure            error
+	failedAt, progress int64
+	// reachedVertices means that a layout fits that far, so that a failure is damage.
+	reachedVertices bool
 }
 
 // judge notes how a trial ended, and returns an error if no other should follow.
 func (s *source) judge(t *trial) error {
 	err := t.Err()
-	if asset.IsReadError(err) || errors.Is(err, errServer) || errors.Is(err, errQuantised) || errors.Is(err, errTooCostly) {
+	isVerdict := func(verdict error) bool { return errors.Is(err, verdict) }
+	if asset.IsReadError(err) || slices.ContainsFunc([]error{errServer, errQuantised, errTooCostly, asset.ErrMalformed}, isVerdict) {
 		return err
 	}
-	if err != nil && (s.failure == nil || t.Pos() > s.failedAt) {
+	if err != nil && t.isAllowed() && (s.failure == nil || t.Pos()-t.start > s.progress) {
 		s.failure = err
 		s.failedAt = t.Pos()
+		s.progress = t.Pos() - t.start
 	}
 	return nil
 }
@@ -84,7 +90,9 @@ func (s *source) noLayoutFits() error {
 	switch {
 	case s.failure == nil:
 		return errors.New(advice)
-	case errors.Is(s.failure, asset.ErrNoSideFile) || errors.Is(s.failure, asset.ErrMalformed):
+	case errors.Is(s.failure, asset.ErrNoSideFile):
+		return fmt.Errorf("no LOD has vertices, as %w", s.failure)
+	case errors.Is(s.failure, errIndex):
 		return s.failure
 	}
 	return fmt.Errorf("%s (near byte %d of the export, %w)", advice, s.failedAt, s.failure)

@@ -2,7 +2,6 @@ package mesh
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/uefs/uefs/internal/asset"
@@ -12,6 +11,9 @@ import (
 // vertices by their header, which repeats itself, and works outwards from there.
 func (s *source) salvageStatic(r *asset.ExportReader) (*Mesh, error) {
 	const headerSize = 16
+	if s.reachedVertices {
+		return nil, s.noLayoutFits()
+	}
 	repeats := func(b []byte) bool { return le.Uint32(b[4:]) > 0 && le.Uint64(b) == le.Uint64(b[8:]) }
 	for start := range search(r, []byte{positionSize, 0, 0, 0}, headerSize, repeats) {
 		// These two stand for the forms of vertices: in separate arrays, and in one.
@@ -35,10 +37,6 @@ func (s *source) salvageStatic(r *asset.ExportReader) (*Mesh, error) {
 }
 
 func (t *trial) salvagedMesh() *Mesh {
-	// A payload that is cut short or damaged is no sign of a changed engine.
-	if errors.Is(t.failure, asset.ErrMalformed) {
-		t.Fail(t.failure)
-	}
 	start := t.Pos()
 	m := &Mesh{Geometry: t.vertices(), NaniteUnknown: t.pkg.Releases[0] >= 500}
 	t.colors(m.Geometry)

@@ -20,14 +20,26 @@ func headReleaseOf(release asset.Release) asset.Release {
 	return headReleases[slices.IndexFunc(headReleases[:], func(first asset.Release) bool { return release >= first })]
 }
 
+// headsToTry has one release for each form of those fields, the header's own first.
+func (s *source) headsToTry() (releases []asset.Release) {
+	for _, release := range slices.Concat(s.pkg.Releases, distinctReleases) {
+		isAlike := func(other asset.Release) bool { return headReleaseOf(other) == headReleaseOf(release) }
+		if !slices.ContainsFunc(releases, isAlike) {
+			releases = append(releases, release)
+		}
+	}
+	return releases
+}
+
 func (s *source) skeletalMesh() (*Mesh, error) {
 	if slices.Max(s.pkg.Releases) < oldestSkeletal {
 		return nil, errTooOld
 	}
 	r := s.pkg.ReadExport(s.export)
+	heads := s.headsToTry()
 	for start := range starts(s.pkg, r) {
 		foundSkeleton := false
-		for _, release := range headReleases {
+		for _, release := range heads {
 			t := s.newTrial(r, start, layout{release: release})
 			head := t.skeletalHead()
 			if err := s.judge(t); err != nil {
@@ -37,7 +49,7 @@ func (s *source) skeletalMesh() (*Mesh, error) {
 				continue
 			}
 			foundSkeleton = true
-			m, err := s.trySkeletalLODs(t, start, head)
+			m, err := s.trySkeletalLODs(t, head)
 			if m != nil || err != nil {
 				return m, err
 			}
@@ -102,13 +114,14 @@ func (t *trial) poseNumbers(numbers []float64) {
 
 // trySkeletalLODs goes on from a trial that has read the head. It returns nil if
 // no layout fits.
-func (s *source) trySkeletalLODs(head *trial, start int64, m Mesh) (*Mesh, error) {
+func (s *source) trySkeletalLODs(head *trial, m Mesh) (*Mesh, error) {
 	headEnd := head.Pos()
 	for l := range layouts(s.pkg) {
-		if l.release < oldestSkeletal || headReleaseOf(l.release) != head.release {
+		if l.release < oldestSkeletal || headReleaseOf(l.release) != headReleaseOf(head.release) {
 			continue
 		}
-		t := s.newTrial(head.ExportReader, headEnd, l)
+		t := s.newTrial(head.ExportReader, head.start, l)
+		t.SetPos(headEnd)
 		if t.hasMobileLOD {
 			t.Skip(4)
 		}
@@ -121,7 +134,7 @@ func (s *source) trySkeletalLODs(head *trial, start int64, m Mesh) (*Mesh, error
 		t.requireGeometry(&lods.choice)
 		if t.ok() {
 			lods.apply(&m)
-			return &m, s.addMorphs(&m, start, lods)
+			return &m, s.addMorphs(&m, t.start, lods)
 		}
 		if err := s.judge(t); err != nil {
 			return nil, err

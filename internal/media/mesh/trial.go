@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/uefs/uefs/internal/asset"
 )
@@ -25,12 +26,14 @@ type trial struct {
 	*asset.ExportReader
 	*source
 	layout
+	// start is where it takes the export's own fields to begin.
+	start int64
 }
 
 // newTrial starts afresh at a position of r.
 func (s *source) newTrial(r *asset.ExportReader, start int64, l layout) *trial {
 	r.Restart(start)
-	t := &trial{ExportReader: r, source: s, layout: l}
+	t := &trial{ExportReader: r, source: s, layout: l, start: start}
 	t.spend(1)
 	return t
 }
@@ -38,6 +41,11 @@ func (s *source) newTrial(r *asset.ExportReader, start int64, l layout) *trial {
 // within continues the trial in a payload. The caller passes on its failure.
 func (t *trial) within(payload *io.SectionReader) *trial {
 	return &trial{ExportReader: t.ReadPayload(payload), source: t.source, layout: t.layout}
+}
+
+// isAllowed reports whether an unchanged engine of the header's releases has the layout.
+func (t *trial) isAllowed() bool {
+	return t.layout == layout{release: t.release} && slices.Contains(t.pkg.Releases, t.release)
 }
 
 func (t *trial) ok() bool { return t.Err() == nil }
@@ -163,6 +171,8 @@ type choice struct {
 
 // openLOD returns a trial of a streamed LOD's buffers, or nil if there are none.
 func (t *trial) openLOD(buffers asset.Bulk, c *choice) *trial {
+	// This keeps a wrong layout's stray bytes from passing for a payload that is lost.
+	t.require(buffers.Count == buffers.StoredSize || buffers.IsCompressed(), errArray)
 	if !t.ok() || buffers.IsEmpty() {
 		return nil
 	}

@@ -68,6 +68,7 @@ func (t *trial) vertices() *Geometry {
 		t.Fail(errQuantised)
 	}
 	t.require(stride == positionSize, errArray)
+	t.reachedVertices = t.reachedVertices || t.ok() && t.isAllowed()
 	positions := t.packedExactly(positionSize, n)
 
 	t.strip()
