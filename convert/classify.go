@@ -25,9 +25,14 @@ func (c *Converter) Classify(f File) (Kind, error) {
 	if isLocres(f) {
 		return KindTranslations, nil
 	}
+	f = c.keyless.keyed(f)
+	failure := c.mappings.lastFailure.Load()
 	kind, certain, err := c.library.Sniff(f)
 	if err == nil && !certain {
 		kind, err = c.begin(f).tryTable(f)
+	}
+	if since := c.mappings.failureSince(failure); since != nil {
+		return KindOther, since
 	}
 	if asset.IsReadError(err) {
 		return KindOther, err

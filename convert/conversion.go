@@ -31,6 +31,8 @@ type conversion struct {
 	limit int
 	// unreadable is the first failure to get the bytes of any input.
 	unreadable error
+	// mappingsFailure is the last failure to read the mappings before it began.
+	mappingsFailure *error
 
 	pkg    *asset.Package
 	reader *property.Reader
@@ -40,17 +42,17 @@ type conversion struct {
 func (c *Converter) begin(f File) *conversion {
 	job := c.library.NewJob()
 	job.Touch(f.ModTime)
-	return &conversion{Converter: c, job: job, limit: outputLimit(f)}
+	return &conversion{Converter: c, job: job, limit: outputLimit(f), mappingsFailure: c.mappings.lastFailure.Load()}
 }
 
 func (c *conversion) open(f File) (err error) {
-	if c.pkg, err = c.job.Open(f); err != nil {
+	if c.pkg, err = c.heavy.open(c.job, c.keyless.keyed(f)); err != nil {
 		return err
 	}
 	if c.mappings.file != nil {
 		c.job.Touch(c.mappings.file.ModTime) // they name types and classes even where there are tags
 	}
-	options := property.Options{Mappings: c.types, Warn: c.doWithout}
+	options := property.Options{Mappings: c.types, Warn: c.doWithout, Texts: c.stringTables}
 	if c.translations.lang != "" {
 		options.Translate = c.translate
 	}
@@ -105,13 +107,19 @@ func (c *conversion) source() *render.Package {
 	return &render.Package{Header: c.pkg, Reader: c.reader, Decode: c.decode, Limit: c.limit}
 }
 
+// readError returns the first failure to read any input, given the conversion's outcome.
+func (c *conversion) readError(problem error) error {
+	c.note(problem)
+	c.note(c.job.Err())
+	c.note(c.mappings.failureSince(c.mappingsFailure))
+	return c.unreadable
+}
+
 // finish fails if any input could not be read, since the document would then differ
 // from the right one. With a problem and no data, standIn makes the data.
 func (c *conversion) finish(data []byte, problem error, standIn func(error) []byte) (Document, error) {
-	c.note(problem)
-	c.note(c.job.Err())
-	if c.unreadable != nil {
-		return Document{}, c.unreadable
+	if err := c.readError(problem); err != nil {
+		return Document{}, err
 	}
 	if data == nil {
 		data = standIn(problem)

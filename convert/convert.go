@@ -8,9 +8,11 @@ import (
 
 	"github.com/uefs/uefs/convert/internal/render"
 	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/asset/property"
 )
 
-// A File is a package, or a .locres, as the game stores it.
+// A File is a package, or a .locres, as the game stores it. Files with one Key are
+// taken to be the same, unless that is zero.
 type File = asset.File
 
 // A Resolver reaches the rest of the game.
@@ -23,12 +25,14 @@ type Style uint8
 const (
 	Rows Style = iota
 	FModel
+	// plain is Rows with each text as its string and each enum as its label.
+	plain
 )
 
 // Options say how to convert. The zero value suits most games.
 type Options struct {
 	Style Style
-	// Mappings is a .usmap, which unversioned properties need.
+	// Mappings is a .usmap, a .jmap or a .jmap.gz, which unversioned properties need.
 	Mappings *File
 	// Lang is the language in which to show text, such as "de".
 	Lang string
@@ -59,11 +63,16 @@ type Converter struct {
 	mappings     *mappings
 	translations *translations
 	legacy       *legacyWriter
+	stringTables *property.TextCache
+	keyless      keyless
+	heavy        heavyHeader
 }
 
-// New checks the options. It reads nothing, and does not call r.
+// New checks the options. It reads nothing, and does not call r, which may be nil
+// if there are no other files.
 func New(r Resolver, options Options) (*Converter, error) {
-	c := &Converter{warn: options.Warn}
+	r = newKeyedResolver(r)
+	c := &Converter{warn: options.Warn, stringTables: property.NewTextCache()}
 	if c.warn == nil {
 		c.warn = func(error) {}
 	}
@@ -77,6 +86,8 @@ func New(r Resolver, options Options) (*Converter, error) {
 	switch options.Style {
 	case Rows:
 		c.style = render.Rows{}
+	case plain:
+		c.style = render.Rows{Plain: true}
 	case FModel:
 		c.style = render.FModel{}
 	default:

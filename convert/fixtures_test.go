@@ -126,7 +126,7 @@ func isWhole(data []byte) bool {
 	return !bytes.Contains(data, []byte(`"$undecoded"`)) && !bytes.Contains(data, []byte(`"$error"`))
 }
 
-// These figures are those of docs/json.md. The sets that they leave out are
+// These figures are those of docs/evidence.md. The sets that they leave out are
 // unversioned, with no mappings to be had.
 var wholeExports = map[string]tally{
 	"5.8 tagged": {634, 631}, "5.8 unversioned": {634, 627}, "5.8 tagged pak": {9, 9}, "5.8 unversioned pak": {9, 9},

@@ -52,10 +52,12 @@ func wantWellFormed(t *testing.T, converters []*Converter, f File) {
 	}
 }
 
-func bothStyles(t testing.TB, r Resolver, options Options) []*Converter {
+func everyStyle(t testing.TB, r Resolver, options Options) []*Converter {
 	rows := newConverter(t, r, options)
 	options.Style = FModel
-	return []*Converter{rows, newConverter(t, r, options)}
+	fmodel := newConverter(t, r, options)
+	options.Style = plain
+	return []*Converter{rows, fmodel, newConverter(t, r, options)}
 }
 
 // ourSpecimens changes each package of a small game, and converts its first too.
@@ -66,7 +68,7 @@ func ourSpecimens(f *testing.F, format assets.Format, packages ...assets.Package
 			copied := *g
 			copied.Packages = maps.Clone(g.Packages)
 			copied.Packages[asset.PackageID(p.Name)] = changed
-			converters := bothStyles(t, &copied, Options{Mappings: &g.Mappings})
+			converters := everyStyle(t, &copied, Options{Mappings: &g.Mappings})
 			if wantWellFormed(t, converters, changed); p.Name != packages[0].Name {
 				wantWellFormed(t, converters, g.File(packages[0].Name))
 			}
@@ -88,7 +90,7 @@ func FuzzProperties(f *testing.F) {
 	specimens = append(specimens, ourSpecimens(f, unversionedFormat, table(row("A", append(rareNatives(505), bagOf(6, reward))...)))...)
 	for _, cook := range cooks {
 		g := open58(f, cook)
-		converters := bothStyles(f, g, optionsFor(f, cook))
+		converters := everyStyle(f, g, optionsFor(f, cook))
 		for _, name := range []string{"DA_AllProperties", "DT_Composite", "CT_Rich", "CT_Simple", "S_Fixture", "BP_Fixture", "Font_Fixture", "MIDI_Fixture"} {
 			specimens = append(specimens, newSpecimen(f, g.Find(f, name), func(t *testing.T, changed File) { wantWellFormed(t, converters, changed) }))
 		}
@@ -123,6 +125,6 @@ func FuzzLocres(f *testing.F) {
 	for version := range uint8(4) {
 		f.Add(assets.Locres(version, german...))
 	}
-	converters := bothStyles(f, nil, Options{})[:1]
+	converters := everyStyle(f, nil, Options{})[:1]
 	f.Fuzz(func(t *testing.T, data []byte) { wantWellFormed(t, converters, assets.NewFile("a.locres", data, nil)) })
 }

@@ -3,9 +3,11 @@ package convert
 import (
 	"cmp"
 	"errors"
+	"fmt"
 
 	"github.com/uefs/uefs/convert/internal/render"
 	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/asset/locres"
 	"github.com/uefs/uefs/internal/asset/property"
 )
 
@@ -20,7 +22,9 @@ func (c *Converter) JSON(f File) (Document, error) {
 func (c *conversion) json(f File) ([]byte, error) {
 	if isLocres(f) {
 		namespaces, err := readLocres(f)
-		if err != nil {
+		if errors.Is(err, locres.ErrIncomplete) {
+			c.warn(fmt.Errorf("%s: %w", f.Path, err))
+		} else if err != nil {
 			return nil, err
 		}
 		return c.written(render.Translations(namespaces, c.limit))
@@ -82,6 +86,9 @@ func (c *conversion) csv(f File) ([]byte, error) {
 	table, err := c.decode(export)
 	if err != nil {
 		return nil, err
+	}
+	if table.Doubt != "" { // a CSV has no place for it
+		c.warn(fmt.Errorf("%s: %s", f.Path, table.Doubt))
 	}
 	return c.written(render.CSV(table.Rows, c.limit))
 }

@@ -59,7 +59,7 @@ func newLegacyWriter(engine asset.Release, version string) (*legacyWriter, error
 }
 
 func (c *Converter) openZen(f File) (*asset.Package, error) {
-	p, err := c.library.OpenOnce(f)
+	p, err := c.library.OpenOnce(c.keyless.keyed(f))
 	if err == nil && p.Zen != nil {
 		c.tellAssumptions(p)
 		return p, nil
@@ -86,6 +86,7 @@ func (c *Converter) Convertible(f File) error {
 // Legacy converts a zen package. Both sizes are exact, though the header may be
 // built only when it is read.
 func (c *Converter) Legacy(f File) (Pair, error) {
+	f = c.keyless.keyed(f)
 	if pair, found := c.legacy.pairs.Get(f.Key); found {
 		return pair, nil
 	}
@@ -138,7 +139,7 @@ func releaseNames(releases []asset.Release) (names []string) {
 
 // Release infers the engine of a zen or legacy package.
 func (c *Converter) Release(f File) (EngineRelease, error) {
-	p, err := c.library.NewJob().Open(f)
+	p, err := c.library.NewJob().Open(c.keyless.keyed(f))
 	if err != nil {
 		return EngineRelease{}, err
 	}

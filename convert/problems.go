@@ -33,6 +33,8 @@ func (c *conversion) explain(err error) error {
 		return fmt.Errorf("%w; they are probably from another build, so %s", err, howToDump)
 	case errors.Is(err, property.ErrBadTags):
 		return fmt.Errorf("%w; it is damaged, which `uefs verify` shows, or the game changes the format", err)
+	case errors.Is(err, property.ErrOwnFormat):
+		return fmt.Errorf("%w; --exports gives its bytes", err)
 	case errors.Is(err, property.ErrUnresolvedType):
 		return fmt.Errorf("%w; open the game's whole folder, with its global.utoc, and give mappings of the same build", err)
 	case errors.Is(err, property.ErrTooLarge), errors.Is(err, render.ErrTooLarge):

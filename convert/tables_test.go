@@ -229,6 +229,12 @@ func TestBytesAfterTheRows(t *testing.T) {
 	p := table(row("A", field("N", assets.Int(1))))
 	p.Exports[0].Native = []byte{1, 2, 3}
 	c, file := cook(t, mk1Format, Options{}, p)
+	wantJSON(t, at(t, decoded(t, c, file), "RowStruct"), `{"A": {"N": 1}}`)
+	wantParts(t, string(at(t, decoded(t, c, file), "$warning")), "3 bytes follow the rows")
+
+	empty := table()
+	empty.Exports[0].Native = []byte{1, 2, 3}
+	c, file = cook(t, mk1Format, Options{}, empty)
 	wantParts(t, problemOf(t, c, file), "3 bytes are left over", "uefs verify")
 
 	c, file = cook(t, mk1Format, Options{}, subclass("LootDataTable", p))

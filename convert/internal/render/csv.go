@@ -136,13 +136,9 @@ func (w *csvWriter) cellText(f *field) {
 		j.field(f)
 		return
 	}
-	if v[0].Kind == value.Enum {
-		v = v[len(v)-1:] // the label if there is one, else the member
-	}
+	v = asRead(v)
 	switch kind := v[0].Kind; {
-	case kind == value.Null, kind == value.Text && v[0].Bits == value.TextEmpty:
-	case kind == value.Text:
-		j.out = appendText(j.out, v[value.TextShown].Text)
+	case kind == value.Null:
 	case isText(kind):
 		j.out = appendText(j.out, v[0].Text)
 	default:

@@ -9,17 +9,20 @@ import (
 )
 
 // Rows is the default style, in which a table is its properties and its rows.
-type Rows struct{}
+type Rows struct {
+	// Plain writes a text as its string and an enum as its label.
+	Plain bool
+}
 
-func newRowsWriter(limit int) *rowsWriter {
-	w := &rowsWriter{writer: writer{limit: limit}}
+func (s Rows) begin(limit int) *rowsWriter {
+	w := &rowsWriter{writer: writer{limit: limit}, plain: s.Plain}
 	w.open('{')
 	return w
 }
 
 // Table implements Style.
-func (Rows) Table(p *Package, export int, table *property.Export) ([]byte, error) {
-	w := newRowsWriter(p.Limit)
+func (s Rows) Table(p *Package, export int, table *property.Export) ([]byte, error) {
+	w := s.begin(p.Limit)
 	w.table(table)
 	if len(p.Header.Exports) > 1 {
 		w.exports(p, export)
@@ -28,15 +31,15 @@ func (Rows) Table(p *Package, export int, table *property.Export) ([]byte, error
 }
 
 // Package implements Style.
-func (Rows) Package(p *Package) ([]byte, error) {
-	w := newRowsWriter(p.Limit)
+func (s Rows) Package(p *Package) ([]byte, error) {
+	w := s.begin(p.Limit)
 	w.exports(p, -1)
 	return w.end('}')
 }
 
 // Export implements Style.
-func (Rows) Export(p *Package, export int, decoded *property.Export) ([]byte, error) {
-	w := newRowsWriter(p.Limit)
+func (s Rows) Export(p *Package, export int, decoded *property.Export) ([]byte, error) {
+	w := s.begin(p.Limit)
 	w.member("$name", p.Header.Exports[export].Name)
 	w.identity(p, export)
 	w.content(decoded)
@@ -46,7 +49,7 @@ func (Rows) Export(p *Package, export int, decoded *property.Export) ([]byte, er
 // Outline stands in for a package of which no export decodes. It says why, and
 // what the header tells of them.
 func Outline(p *Package, problem error) ([]byte, error) {
-	w := newRowsWriter(p.Limit)
+	w := Rows{}.begin(p.Limit)
 	w.member(errorKey, problem.Error())
 	w.exports(&Package{Header: p.Header, Reader: p.Reader}, -1)
 	return w.end('}')
@@ -85,6 +88,10 @@ func (w *rowsWriter) identity(p *Package, export int) {
 	if header.Outer != 0 {
 		w.key("$outer")
 		w.leaf(p.Reader.Reference(header.Outer))
+	}
+	if header.Super != 0 {
+		w.key("$super")
+		w.leaf(p.Reader.Reference(header.Super))
 	}
 }
 
@@ -169,9 +176,9 @@ func rowNames(rows *property.Rows) []string {
 	return names
 }
 
-// Translations writes a .locres, which is the same in both styles.
+// Translations writes a .locres, which is the same in every style.
 func Translations(namespaces []locres.Namespace, limit int) ([]byte, error) {
-	w := newRowsWriter(limit)
+	w := Rows{}.begin(limit)
 	for i, name := range uniqueKeys(namespaces, func(n locres.Namespace) string { return n.Name }) {
 		w.key(name)
 		w.open('{')

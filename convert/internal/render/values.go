@@ -13,11 +13,30 @@ import (
 type rowsWriter struct {
 	writer
 	grouper
+	plain bool
 }
+
+// asRead returns a text as its string, and an enum as its label or else its member.
+func asRead(v value.Value) value.Value {
+	switch kind := v[0].Kind; {
+	case kind == value.Enum:
+		return v[len(v)-1:]
+	case kind == value.Text && v[0].Bits == value.TextEmpty:
+		return emptyString
+	case kind == value.Text:
+		return v[value.TextShown:][:1]
+	}
+	return v
+}
+
+var emptyString = value.Value{{Kind: value.String}}
 
 func (w *rowsWriter) value(v value.Value) {
 	if w.full {
 		return
+	}
+	if w.plain {
+		v = asRead(v)
 	}
 	switch n := &v[0]; n.Kind {
 	case value.Array, value.LinearColor, value.Delegates:
@@ -90,7 +109,9 @@ const maxStructKey = 1 << 20
 
 // keyText returns a map's key as text: a string as it is, else compact JSON.
 func (w *rowsWriter) keyText(key value.Value) string {
-	if key[0].Kind == value.Enum {
+	if w.plain {
+		key = asRead(key)
+	} else if key[0].Kind == value.Enum {
 		key = key[value.EnumMember:][:1]
 	}
 	if isText(key[0].Kind) {

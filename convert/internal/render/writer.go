@@ -1,4 +1,4 @@
-// Package render writes decoded values as JSON, in either style, and as CSV.
+// Package render writes decoded values as JSON, in each style, and as CSV.
 package render
 
 import (

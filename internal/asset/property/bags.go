@@ -38,7 +38,7 @@ func (d *decoder) instance(target *reference) {
 	} else {
 		d.carried(target, func(t *schema.Type) {
 			start := d.mark()
-			if d.sizedStruct(t); !d.keep(&start) {
+			if d.sized(t, d.composite); !d.keep(&start) {
 				d.giveUp(schema.Struct.String(), t)
 			}
 		})

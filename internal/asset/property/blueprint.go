@@ -59,24 +59,44 @@ func (d *decoder) blueprintLayout(t schema.Type) (*schema.Layout, error) {
 const minFieldSize = 40
 
 func (d *decoder) structDefinition(e *Export) {
+	if !d.has(fieldsUnlinked) {
+		d.index() // the next field
+	}
 	layout, parent := &schema.Layout{Name: d.pkg.Exports[d.export].Name}, d.index()
 	e.layout = layout
 	if layout.Parent = parent.asType; parent.node.Kind == value.Unresolved {
 		d.Fail(ErrUnresolvedType)
 	}
-	d.each(4, func(d *decoder) { d.index() })
-	if !d.has(fieldsInStruct) {
+	d.skipChildren()
+	if d.has(fieldsInStruct) {
+		d.each(minFieldSize, func(d *decoder) {
+			f := d.fieldDefinition()
+			f.Slot = layout.Slots
+			layout.Slots += f.Count
+			layout.Fields = append(layout.Fields, f)
+		})
+	} else if d.unversioned {
 		d.Fail(errUnknownType)
 	}
-	d.each(minFieldSize, func(d *decoder) {
-		f := d.fieldDefinition()
-		f.Slot = layout.Slots
-		layout.Slots += f.Count
-		layout.Fields = append(layout.Fields, f)
-	})
 	// Structs and classes have no bytecode; this is a check on all the above.
 	if d.U64() != 0 {
 		d.Fail(errBadValue)
+	}
+}
+
+// skipChildren passes over the functions, and before 4.25 the fields. Before 4.18 only
+// the first is stored.
+func (d *decoder) skipChildren() {
+	skip := func(d *decoder) {
+		child := int32(d.index().node.Bits)
+		if child > 0 && isTypeName(d.reference(d.pkg.Exports[child-1].Class).asType.Name) && d.has(fieldsInStruct) {
+			d.Fail(errBadValue)
+		}
+	}
+	if d.has(fieldsUnlinked) {
+		d.each(4, skip)
+	} else {
+		skip(d)
 	}
 }
 

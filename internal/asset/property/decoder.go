@@ -14,6 +14,7 @@ var (
 	errTooDeep     = errors.New("values are nested too deeply")
 	errReference   = errors.New("an object reference is out of range")
 	errUnknownType = errors.New("a property has an unknown type")
+	errTypeName    = errors.New("a tag has no type")
 	errBadValue    = errors.New("a value is out of range")
 )
 
@@ -51,8 +52,41 @@ type decoder struct {
 	doubt      string
 	properties value.Value
 	failedAt   place
+	// unproven names the last struct that was read by a layout that may be wrong.
+	unproven string
+	// rowsProven is set once something other than their own end has proved a table's rows.
+	rowsProven bool
+	result     *Export
+
+	guesses
+	answers
 	// fatal is a failure that no trial may undo.
 	fatal error
+}
+
+// guesses are the state of a decoder that meets vague containers.
+type guesses struct {
+	surveying bool
+	sites     map[siteKey]*site
+	// site is the innermost that is being read, and entries the samples of those open.
+	site    *site
+	entries []entry
+	// guessed are the sites shown although more than one reading remains.
+	guessed []*site
+}
+
+// answers are the state of a decoder that meets choices.
+type answers struct {
+	plan    []int
+	choices []choice
+	// slotField is the unversioned field that was last begun.
+	slotField *schema.Field
+	// twinsMet counts the lookups that a choice decided, and chosen holds their
+	// layouts, which other attempts cannot share.
+	twinsMet int
+	chosen   map[typeName]layout
+	// wasted is what the other attempts have spent.
+	wasted int
 }
 
 func (d *decoder) ok() bool { return d.Err() == nil && d.fatal == nil }
@@ -125,14 +159,15 @@ func (d *decoder) collect(kind value.Kind, size int, read func(*decoder)) {
 
 // A mark is a point to return to when a trial fails.
 type mark struct {
-	cursor           asset.Cursor
-	nodes, undecoded int
+	cursor                    asset.Cursor
+	nodes, undecoded, guessed int
 }
 
-func (d *decoder) mark() mark { return mark{d.Cursor, len(d.tape), d.undecoded} }
+func (d *decoder) mark() mark { return mark{d.Cursor, len(d.tape), d.undecoded, len(d.guessed)} }
 
 func (d *decoder) rewind(m *mark) {
 	d.Cursor, d.tape, d.undecoded = m.cursor, d.tape[:m.nodes], m.undecoded
+	d.guessed = d.guessed[:m.guessed]
 	if d.Err() == nil {
 		d.failedAt = place{}
 	}

@@ -21,7 +21,7 @@ var withUnsavedTail = []string{"SlateBrush"}
 // store every saved field, so either those are never saved, or the mappings have a
 // new field further up. That can be only if one of them would fit the last value.
 func (d *decoder) doubtTail(owner *schema.Type, last slot, unstored []slot) {
-	if d.doubt != "" || last.field == nil || isContent(owner.Package) || slices.Contains(withUnsavedTail, owner.Name) {
+	if d.doubt != "" || last.field == nil || schema.IsContent(owner.Package) || slices.Contains(withUnsavedTail, owner.Name) {
 		return
 	}
 	d.spend(len(unstored) / nodeCost)
@@ -59,7 +59,7 @@ func (d *decoder) doubtFloat(owner *schema.Type, n *value.Node) {
 	if n.Kind == value.Float32 {
 		smallestNormal = 0x1p-126
 	}
-	if size := math.Abs(n.Float()); size != 0 && size < smallestNormal && d.doubt == "" && !isContent(owner.Package) {
+	if size := math.Abs(n.Float()); size != 0 && size < smallestNormal && d.doubt == "" && !schema.IsContent(owner.Package) {
 		d.doubt = fmt.Sprintf("%s.%s holds a float too small to be meant%sit may be an integer", owner.Name, n.Name, anotherBuild)
 	}
 }

@@ -10,6 +10,7 @@ func registerEngineStructs() {
 	registerEffects()
 	registerMaterials()
 	registerBags()
+	registerOwnFormats()
 	register((*decoder).fontData, "FontData")
 	register(plain(append(same(i32.read, "StartU", "StartV", "USize", "VSize"),
 		part{"TextureIndex", u8.read}, part{"VerticalOffset", i32.read})...), "FontCharacter")
@@ -22,17 +23,6 @@ func registerEngineStructs() {
 	register(onlyIfEmpty(i32), "UniqueNetIdRepl")
 	register(plain(part{"CurrentVersion", u8.read}), "GameplayEffectVersion")
 	register(perPlatform(frameRate), "PerPlatformFrameRate")
-
-	// Read as lists, these could give values that look sound.
-	register((*decoder).ownFormat,
-		"SectionEvaluationDataTree", "MovieSceneSegment", "MovieSceneSubSectionFieldData", "RawAnimSequenceTrack", "AttributeCurve",
-		"AnimationAttributeIdentifier", "CompressedRichCurve", "ClothLODData", "ClothLODDataCommon", "ClothTetherData", "EdGraphPinType",
-		"NiagaraDataInterfaceGPUParamInfo", "InstancedOverridablePropertyBag", "PCGDataPtrWrapper", "PCGPointArray", "PCGPoint")
-}
-
-func (d *decoder) ownFormat() {
-	d.Fail(ErrOwnFormat)
-	d.open(value.Null)
 }
 
 // onlyIfEmpty reads a struct that is one zero where it is not in use.
@@ -66,7 +56,7 @@ func (d *decoder) midiMessage() {
 
 func (d *decoder) fontData() {
 	if !d.Bool32() { // not cooked
-		d.ownFormat()
+		d.list(structNamed("FontData"))
 		return
 	}
 	at := d.open(value.Struct)
@@ -75,21 +65,18 @@ func (d *decoder) fontData() {
 		d.field("Hinting", u8.read)
 		d.field("LoadingPolicy", u8.read)
 	}
-	d.field("SubFaceIndex", i32.read)
+	if d.has(fontSubFaces) {
+		d.field("SubFaceIndex", i32.read)
+	}
 	d.close(at)
-}
-
-func registerEffects() {
-	name, typeDef := part{"Name", (*decoder).nameValue}, part{"TypeDef", listOf("NiagaraTypeDefinition")}
-	register(plain(name, typeDef), "NiagaraVariableBase", "NiagaraDataChannelVariable")
-	register(plain(name, typeDef, part{"VarData", u8.readArray}), "NiagaraVariable")
-	register(plain(name, typeDef, part{"Offset", i32.read}), "NiagaraVariableWithOffset")
 }
 
 func registerMaterials() {
 	register(materialInput(nil), "ExpressionInput", "MaterialAttributesInput")
 	register(materialInput(f32.read), "ScalarMaterialInput")
-	register(materialInput(u32.read), "ShadingModelMaterialInput", "StrataMaterialInput", "SubstrateMaterialInput")
+	for _, name := range []string{"ShadingModelMaterialInput", "StrataMaterialInput", "SubstrateMaterialInput"} {
+		register(either(nativeShadingInputs, materialInput(u32.read), listOf(name)), name)
+	}
 	register(materialInput(natives["vector2f"]), "Vector2MaterialInput")
 	register(materialInput(natives["vector3f"]), "VectorMaterialInput")
 	register(materialInput(either(linearMaterialColors, natives["linearcolor"], natives["color"])), "ColorMaterialInput")

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/schema"
@@ -28,6 +29,14 @@ type Export struct {
 	Stopped error
 
 	layout *schema.Layout
+	texts  *sourceTexts
+}
+
+func (e *Export) addDoubt(doubt string) {
+	if e.Doubt != "" && doubt != "" {
+		e.Doubt += ". Also, "
+	}
+	e.Doubt += doubt
 }
 
 // A body reads what follows an export's properties.
@@ -42,6 +51,9 @@ func (r *Reader) Export(export int, kind asset.TableKind) (*Export, error) {
 	if kind != asset.NoTable {
 		return r.read(export, r.pkg.Exports[export].Size, tableBodies[kind])
 	}
+	if class := &r.reference(r.pkg.Exports[export].Class).asType; slices.Contains(ownFormatClasses, class.Name) {
+		return nil, ownFormatClass(class.Name)
+	}
 	e, err := r.properties(export)
 	if err == nil && e.Stopped == nil {
 		r.addDefinition(export, e)
@@ -55,7 +67,11 @@ func (r *Reader) properties(export int) (*Export, error) {
 	limit := min(r.pkg.Exports[export].Size, MaxPropertiesSize)
 	for size := int64(64 << 10); ; size *= 32 {
 		e, err := r.read(export, min(size, limit), nil)
-		if _, isBytes := errors.AsType[*misfit](err); !isBytes || size >= limit {
+		cause := err
+		if err == nil {
+			cause = e.Stopped
+		}
+		if _, isBytes := errors.AsType[*misfit](cause); !isBytes || size >= limit {
 			return e, err
 		}
 	}
@@ -68,33 +84,60 @@ func (r *Reader) read(export int, size int64, body body) (*Export, error) {
 	if err != nil {
 		return nil, err
 	}
-	var (
-		best  *Export
-		least int
-		tried []*decoder
-	)
+	var best *decoder
+	var tried []*decoder
 	for dialect := range dialectsOf(r.pkg) {
 		if repeats(dialect, tried) {
 			continue
 		}
-		d := &decoder{Reader: r, Cursor: asset.NewCursor(data, r.pkg.Names), dialect: dialect, unversioned: r.pkg.Unversioned(), export: export}
-		tried = append(tried, d)
-		e := d.wholeExport(body)
-		if d.ok() && (best == nil || d.undecoded < least) {
-			best, least = e, d.undecoded
+		attempt := func(plan []int) *decoder { return r.attempt(export, data, body, dialect, plan) }
+		d := attempt(nil)
+		if len(d.choices) > 0 {
+			d = settleChoices(d, attempt)
 		}
-		if d.fatal != nil || best != nil && least == 0 {
+		tried = append(tried, d)
+		if d.isProven() && (best == nil || d.undecoded < best.undecoded) {
+			best = d
+		}
+		if d.fatal != nil || best != nil && best.undecoded == 0 {
 			break
 		}
 	}
 	spent := len(data) // exports may overlap, so reading is not free
 	for _, d := range tried {
-		spent = max(spent, d.spent)
+		spent = max(spent, d.spent+d.wasted)
 	}
-	if r.budget -= spent; best != nil {
-		return best, nil
+	r.budget -= spent
+	if best != nil {
+		return best.result, nil
 	}
 	return likeliest(tried).failure(body == nil)
+}
+
+// attempt decodes an export in one dialect. If that turns out to be a survey, it
+// decodes it again with the verdicts.
+func (r *Reader) attempt(export int, data []byte, body body, dialect dialect, plan []int) *decoder {
+	pass := func(g guesses) *decoder {
+		d := &decoder{
+			Reader: r, Cursor: asset.NewCursor(data, r.pkg.Names), dialect: dialect, unversioned: r.pkg.Unversioned(), export: export,
+			guesses: g, answers: answers{plan: plan},
+		}
+		d.result = d.wholeExport(body)
+		return d
+	}
+	survey := pass(guesses{surveying: true})
+	if survey.sites == nil || !survey.ok() {
+		return survey
+	}
+	d := pass(guesses{sites: survey.sites})
+	d.asked |= survey.asked
+	d.wasted = max(survey.spent-d.spent, 0)
+	return d
+}
+
+// isProven accepts a dialect that no release has only on the word of tags or of an exact end.
+func (d *decoder) isProven() bool {
+	return d.ok() && (d.dialect&bent == 0 || !d.unversioned || d.result.NativeBytes == 0 || d.rowsProven)
 }
 
 func (r *Reader) load(export int, size int64) ([]byte, error) {
@@ -141,7 +184,8 @@ func (d *decoder) wholeExport(body body) *Export {
 	if d.unversioned && d.ok() && body == nil && header.Flags&asset.ObjectClassDefault == 0 {
 		d.doubtEnd(e.NativeBytes)
 	}
-	e.Doubt = d.doubt
+	e.addDoubt(d.doubt)
+	e.addDoubt(d.guessDoubt())
 	return e
 }
 

@@ -31,6 +31,15 @@ var (
 
 var errUnnamedType = fmt.Errorf("%w (only its hash is known)", ErrUnresolvedType)
 
+// An ownFormatClass is a class whose objects store no property list.
+type ownFormatClass string
+
+func (c ownFormatClass) Error() string {
+	return "its class, " + string(c) + ", has a format of its own, which is not implemented"
+}
+
+func (ownFormatClass) Unwrap() error { return ErrOwnFormat }
+
 // A missingType is one that the mappings lack.
 type missingType string
 
@@ -42,7 +51,11 @@ type misfit struct{ error }
 func (m *misfit) Unwrap() error { return m.error }
 
 // A place is where decoding failed, as far as that is known.
-type place struct{ row, owner, field string }
+type place struct {
+	row, owner, field string
+	// serialiser names the innermost struct there that has a format of its own.
+	serialiser string
+}
 
 func (p place) String() (text string) {
 	if p.field != "" {
@@ -59,6 +72,7 @@ func likeliest(tried []*decoder) *decoder {
 	if last := tried[len(tried)-1]; last.fatal != nil {
 		return last
 	}
+	tried = slices.DeleteFunc(tried, func(d *decoder) bool { return d.dialect&bent != 0 })
 	return slices.MaxFunc(tried, func(a, b *decoder) int { return cmp.Compare(a.spent, b.spent) })
 }
 
@@ -70,11 +84,11 @@ func (d *decoder) failure(partial bool) (*Export, error) {
 	switch {
 	case d.fatal != nil:
 		return nil, d.fatal
-	case errors.Is(cause, ErrOwnFormat) && d.unversioned && partial:
-		return d.allButLast(fmt.Errorf("%w%v, so the properties from there on are left out", cause, d.failedAt)), nil
+	case errors.Is(cause, ErrOwnFormat):
+		return d.ownFormatFailure(d.ownFormatError(d.failedAt.serialiser), partial)
 	case errors.Is(cause, errUnnamedType) && d.Mappings() == nil:
 		return nil, ErrNoMappings
-	case errors.Is(cause, ErrOwnFormat), errors.Is(cause, ErrUnresolvedType), errors.Is(cause, ErrNoRowStruct):
+	case errors.Is(cause, ErrUnresolvedType), errors.Is(cause, ErrNoRowStruct):
 		return nil, fmt.Errorf("%w%v", cause, d.failedAt)
 	case !d.unversioned || !d.usedTypes:
 		return nil, &misfit{fmt.Errorf("%w (%w%v)", ErrBadTags, cause, d.failedAt)}
@@ -84,8 +98,21 @@ func (d *decoder) failure(partial bool) (*Export, error) {
 		return nil, ErrNoMappings
 	case isMissing:
 		return nil, fmt.Errorf("%w (%w)", ErrMismatch, cause)
+	case d.failedAt.serialiser != "" || d.unproven != "":
+		return d.ownFormatFailure(&misfit{d.ownFormatError(cmp.Or(d.failedAt.serialiser, d.unproven))}, partial && d.unproven == "")
 	}
 	return nil, &misfit{fmt.Errorf("%w (%w%v)", ErrMismatch, cause, d.failedAt)}
+}
+
+func (d *decoder) ownFormatError(typeName string) error {
+	return fmt.Errorf("%w%v (%s has a format of its own)", ErrOwnFormat, d.failedAt, cmp.Or(typeName, "its type"))
+}
+
+func (d *decoder) ownFormatFailure(cause error, partial bool) (*Export, error) {
+	if partial && d.unversioned {
+		return d.allButLast(fmt.Errorf("%w, so the properties from there on are left out", cause)), nil
+	}
+	return nil, cause
 }
 
 func (d *decoder) allButLast(why error) *Export {

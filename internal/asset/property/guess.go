@@ -1,169 +1,155 @@
 package property
 
 import (
-	"encoding/binary"
-	"math"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/uefs/uefs/internal/asset/schema"
 	"github.com/uefs/uefs/internal/asset/value"
 )
 
-// isVague reports whether an old tag leaves out part of a container's item type:
-// it names neither the struct nor the enum.
-func isVague(t *schema.Type) bool {
-	return t != nil && (t.Kind == schema.Struct || t.Kind == schema.Byte)
+// A siteKey tells the sites of one export apart.
+type siteKey struct {
+	// within is set if the owner has no name, but is an item of another site.
+	within          *site
+	owner, name     string
+	kind, key, item schema.Kind
 }
 
-// isVagueContainer includes the sets and maps whose tag has no item types at all.
-func isVagueContainer(t *schema.Type) bool {
-	return isVague(t.Key) || isVague(t.Item) || t.Item == nil && (t.Kind == schema.Set || t.Kind == schema.Map)
+// A site is a vague property, with the evidence of every container that it holds.
+type site struct {
+	siteKey
+	// readings are those that fit every container that any does.
+	readings []*reading
+	// torn is set if some container fits none of them.
+	torn    bool
+	verdict *verdict
 }
 
-// vagueContainer reads all the bytes left as a container whose tag is vague.
-func (d *decoder) vagueContainer(g *tag, owner *schema.Type) {
-	t := g.t
-	switch {
-	case t.Kind == schema.Array && t.Item.Kind == schema.Byte:
-		if rest := d.Rest(); len(rest) > 4 && len(rest) == 4+8*int(binary.LittleEndian.Uint32(rest)) {
-			t.Item.Kind = schema.Enum
-		}
-		d.element(t)
-	case t.Kind == schema.Array && d.has(tagInsideArrays):
-		d.structArray()
-	default:
-		d.guessContainer(t, d.declared(owner, g.name))
+// A verdict is the likeliest type of a site, which is nil if none is plausible.
+type verdict struct {
+	t    *schema.Type
+	sure bool
+}
+
+func kindOrUnknown(t *schema.Type) schema.Kind {
+	if t == nil {
+		return schema.Unknown
 	}
+	return t.Kind
 }
 
-// structArray reads an array whose struct is named by a tag after the count.
-func (d *decoder) structArray() {
-	count := d.Count(1)
-	inner := tag{name: d.FName()}
-	if d.oldTag(&inner); inner.t.Kind != schema.Struct {
+func (d *decoder) siteOf(g *tag, owner *schema.Type) *site {
+	key := siteKey{owner: owner.Name, name: g.name, kind: g.t.Kind, key: kindOrUnknown(g.t.Key), item: kindOrUnknown(g.t.Item)}
+	if owner.Name == "" {
+		key.within = d.site
+	}
+	s := d.sites[key]
+	if s == nil {
+		if d.sites == nil {
+			d.sites = map[siteKey]*site{}
+		}
+		d.spend(siteCost)
+		s = &site{siteKey: key}
+		d.sites[key] = s
+	}
+	return s
+}
+
+// siteCost is roughly the memory of a site, and of each of its readings.
+const siteCost = 512
+
+// guessContainer reads all the bytes left as a container whose item types nothing
+// names. A survey only takes its evidence, and leaves a null in its place.
+func (d *decoder) guessContainer(g *tag, owner *schema.Type) {
+	if isEmptyContainer(g.t.Kind, d.Rest()) {
+		d.composite(g.t)
+		return
+	}
+	outer := d.site
+	s := d.siteOf(g, owner)
+	d.site = s
+	defer func() { d.site = outer }()
+	if d.surveying {
+		d.survey(s, g.t)
+		d.Skip(d.Len())
+		d.open(value.Null)
+		return
+	}
+	if s.verdict == nil {
+		s.verdict = s.judge()
+	}
+	if s.verdict.t == nil {
 		d.Fail(errUnknownType)
+		d.open(value.Null)
+		return
 	}
-	start := d.mark()
-	if d.items(inner.t, count); d.native(inner.t) != nil && !d.keep(&start) {
-		d.items(&anyList, count)
+	if !s.verdict.sure && !slices.Contains(d.guessed, s) && len(d.guessed) <= maxGuessesNamed {
+		d.guessed = append(d.guessed, s)
 	}
+	d.composite(s.verdict.t)
 }
 
-// A guess is a type that a vague item may have. Types of one size would all fit
-// the bytes, so the values must look right too.
-type guess struct {
-	t         *schema.Type
-	plausible func(value.Value) bool
+func isEmptyContainer(kind schema.Kind, data []byte) bool {
+	const noItems = "\x00\x00\x00\x00"
+	if kind == schema.Array {
+		return string(data) == noItems
+	}
+	return string(data) == noItems+noItems || string(data) == string(replacesDefault)+noItems
 }
 
-func structNamed(name string) *schema.Type { return &schema.Type{Kind: schema.Struct, Name: name} }
-
-var (
-	byteGuesses   = []guess{{t: &schema.Type{Kind: schema.Enum}}, {t: &schema.Type{Kind: schema.Byte}}}
-	structGuesses = []guess{
-		{t: &anyList},
-		{structNamed("Guid"), looksRandom},
-		{structNamed("SoftObjectPath"), looksLikePath},
-		{structNamed("Vector"), looksLikeNumbers},
-		{structNamed("Vector2D"), looksLikeNumbers},
-		{structNamed("IntPoint"), looksLikeNumbers},
-		{structNamed("GameplayTagContainer"), looksLikeTags},
-		{structNamed("IntVector"), looksLikeNumbers},
-		{structNamed("LinearColor"), looksLikeNumbers},
-		{t: structNamed("Color")},
-		{t: structNamed(mk1StructPointer)},
-	}
-)
-
-func guessesFor(t *schema.Type) []guess {
-	switch {
-	case !isVague(t):
-		return []guess{{t: t}}
-	case t.Kind == schema.Byte:
-		return byteGuesses
-	}
-	return structGuesses
-}
-
-// guessContainer keeps the first item types that use exactly the bytes left. It
-// starts with the declared type, if that is known.
-func (d *decoder) guessContainer(t, declared *schema.Type) {
-	start := d.mark()
-	if declared != nil && declared.Kind == t.Kind {
-		if d.composite(declared); d.keep(&start) {
-			return
-		}
-	}
-	trial := d.newType(t.Kind)
-	for _, key := range guessesFor(t.Key) {
-		for _, item := range guessesFor(t.Item) {
-			trial.Key, trial.Item = key.t, item.t
-			if d.composite(trial); d.ok() && !plausible(d.tape[start.nodes:], key, item) {
-				d.Fail(errBadValue)
+// survey keeps the readings of a site that also fit the bytes left.
+func (d *decoder) survey(s *site, t *schema.Type) {
+	var fitting []*reading
+	if s.readings != nil {
+		for _, r := range s.readings {
+			if d.weigh(r) {
+				fitting = append(fitting, r)
 			}
-			if d.keep(&start) {
-				return
+		}
+	} else {
+		fitting = d.firstReadings(t)
+	}
+	if fitting == nil {
+		s.torn = true
+		return
+	}
+	s.readings = fitting
+}
+
+// firstReadings tries every pair of shapes.
+func (d *decoder) firstReadings(t *schema.Type) (fitting []*reading) {
+	keys, items := d.shapesFor(t.Key), d.shapesFor(t.Item)
+	for _, key := range keys {
+		for _, item := range items {
+			r := reading{kind: t.Kind, sides: [2]evidence{{shape: key}, {shape: item}}}
+			if d.weigh(&r) {
+				d.spend(siteCost)
+				fitting = append(fitting, new(r))
 			}
 		}
 	}
-	d.Fail(errUnknownType)
-	d.open(value.Null)
+	return fitting
 }
 
-func plausible(container value.Value, key, item guess) bool {
-	if container[0].Kind != value.Map {
-		key = item
-	}
-	for child := range container.Children() {
-		if key.plausible != nil && !key.plausible(child) {
-			return false
-		}
-		key, item = item, key
-	}
-	return true
-}
+// maxGuessesNamed bounds the properties that one warning lists.
+const maxGuessesNamed = 16
 
-// looksLikeNumbers tells integers from floats: small integers read as floats are
-// tiny or NaN, and everyday floats read as integers are huge.
-func looksLikeNumbers(v value.Value) bool {
-	const largestInteger = 1 << 24
-	for _, n := range v {
-		switch {
-		case (n.Kind == value.Float32 || n.Kind == value.Float64) && !isEveryday(n.Float()),
-			n.Kind == value.Int && (int64(n.Bits) > largestInteger || int64(n.Bits) < -largestInteger):
-			return false
+// guessDoubt names the sites for which more than one reading remains.
+func (d *decoder) guessDoubt() string {
+	var names []string
+	for _, s := range d.guessed {
+		if name := strings.TrimPrefix(s.owner+"."+s.name, "."); !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
-	return true
-}
-
-func isEveryday(f float64) bool { return f == 0 || math.Abs(f) > 1e-9 && math.Abs(f) < 1e9 }
-
-// looksRandom rejects a GUID that reads as four floats or two doubles, unless it
-// is all zeros.
-func looksRandom(v value.Value) bool {
-	if v[0].Kind != value.GUID || strings.Trim(v[0].Text, "0") == "" {
-		return true
+	if len(names) == 0 {
+		return ""
 	}
-	floats, doubles := true, true
-	for digits := v[0].Text; digits != ""; digits = digits[16:] {
-		pair, _ := strconv.ParseUint(digits[:16], 16, 64)
-		doubles = doubles && isEveryday(math.Float64frombits(pair<<32|pair>>32))
-		floats = floats && isEveryday(float64(math.Float32frombits(uint32(pair)))) &&
-			isEveryday(float64(math.Float32frombits(uint32(pair>>32))))
+	if len(d.guessed) > maxGuessesNamed {
+		names = append(names, "perhaps others")
 	}
-	return !floats && !doubles
-}
-
-func looksLikeTags(v value.Value) bool {
-	return !slices.ContainsFunc(v[1:], func(tag value.Node) bool {
-		return isNone(tag.Text) || strings.HasPrefix(tag.Text, "/") || schema.KindOf(tag.Text) != schema.Unknown
-	})
-}
-
-func looksLikePath(v value.Value) bool {
-	path := v[0].Text
-	return v[0].Kind != value.SoftPath || isNone(path) || strings.HasPrefix(path, "/") && strings.Contains(path, ".")
+	return fmt.Sprintf("the bytes of %s have more than one reading, and no tag names the type of the items; "+
+		"the likeliest is shown, and mappings would settle it", strings.Join(names, ", "))
 }

@@ -5,21 +5,39 @@ import (
 	"strings"
 
 	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/asset/schema"
 	"github.com/uefs/uefs/internal/asset/value"
 )
 
 // This file holds what is peculiar to Mortal Kombat 1. It follows the game's
 // published description; none of it has been run on the game's files.
 
-const (
-	mk1StructPointer = "StructPtrBase"
-	// mk1DialogueTable may store a second block of rows that replaces the first.
-	mk1DialogueTable = "MKDialogueTable"
+func mortalKombat1() game {
+	return game{
+		mayHaveMade: func(pkg *asset.Package) bool { return !pkg.Unversioned() && slices.Contains(pkg.Releases, 427) },
+		native:      mk1Struct,
+		fallback:    mk1AnyParameter,
+		shapes:      mk1Shapes,
+		afterRows:   mk1DialogueRows,
+	}
+}
+
+const mk1StructPointer = "StructPtrBase"
+
+var (
+	// mk1AnyParameter stands for the game parameters, which may have any name.
+	mk1AnyParameter = structNamed("GameParameterBase")
+	mk1Shapes       = []*shape{
+		variable(structNamed(mk1StructPointer), rare, judgeCarrier),
+		variable(mk1AnyParameter, rare, judgeCarrier),
+	}
 )
 
-// mayBeMK1 keeps other games' structs of the same names from being misread.
-func mayBeMK1(pkg *asset.Package) bool {
-	return !pkg.Unversioned() && slices.Contains(pkg.Releases, 427)
+// mk1DialogueRows reads a second block of rows, which replaces the first.
+func mk1DialogueRows(d *decoder, e *Export, rowType *schema.Type) {
+	if d.class().Name == "MKDialogueTable" {
+		e.Rows = d.rows(d.Count(minRowSize), rowType)
+	}
 }
 
 // mk1Struct returns the reader of one of the game's native structs, or nil.
@@ -33,8 +51,16 @@ func mk1Struct(name string) native {
 		return mk1Carrier("mLootStruct", false)
 	case name == "MKLootDropItemPrerequisitePicker":
 		return mk1Carrier("mPreReqStruct", false)
-	case strings.HasSuffix(name, "GameParameter"):
+	case name == mk1AnyParameter.Name:
 		return mk1GameParameter
+	case strings.HasSuffix(name, "Parameter"):
+		return func(d *decoder) { mk1ParameterOrList(d, name) }
+	case name == "TimelinePredicateState":
+		return plain(part{"Data", u64.readArray})
+	case name == "CompiledTimelinePredicate":
+		return plain(part{"Data", u8.readArray}, part{"Parameters", arrayOf(mk1TypedValue)})
+	case name == "CompressedFloatTrackData":
+		return plain(part{"Format", u8.read}, part{"Keys", bulk(4, frameNumber)}, part{"DataBuffer", bulk(1, u8.read)})
 	}
 	return nil
 }
@@ -74,27 +100,51 @@ func mk1Carrier(typeField string, indexed bool) native {
 	}
 }
 
-func mk1GameParameter(d *decoder) {
-	at, kind := d.open(value.Struct), d.FName()
-	d.stringField("Type", kind)
-	read := (*decoder).object
-	switch strings.ToLower(kind) {
+// mk1ValueReader returns the reader of a parameter's value, or nil for an unknown type.
+func mk1ValueReader(typeName string) native {
+	switch strings.ToLower(typeName) {
 	case "bool":
-		read = (*decoder).bool32
+		return (*decoder).bool32
 	case "float":
-		read = f32.read
+		return f32.read
 	case "int32":
-		read = i32.read
+		return i32.read
 	case "fvector":
-		read = natives["vector"]
+		return natives["vector"]
 	case "fname":
-		read = (*decoder).nameValue
+		return (*decoder).nameValue
 	case "object", "uobject*":
-	default:
+		return (*decoder).object
+	}
+	return nil
+}
+
+func mk1TypedValue(d *decoder) {
+	at, typeName := d.open(value.Struct), d.FName()
+	d.stringField("Type", typeName)
+	if read := mk1ValueReader(typeName); read != nil {
+		d.field("Value", read)
+	} else {
 		d.Fail(errUnknownType)
 	}
-	d.field("Value", read)
+	d.close(at)
+}
+
+func mk1GameParameter(d *decoder) {
+	at := len(d.tape)
+	mk1TypedValue(d)
 	d.Skip(6)
 	d.field("Name", (*decoder).nameValue)
 	d.close(at)
+}
+
+// mk1ParameterOrList tells a game parameter from the many lists with such a name. A list
+// starts with a field's name and a type's.
+func mk1ParameterOrList(d *decoder, name string) {
+	ahead := d.Cursor
+	if mk1ValueReader(ahead.FName()) != nil && !isTypeName(ahead.FName()) {
+		mk1GameParameter(d)
+	} else {
+		d.list(structNamed(name))
+	}
 }

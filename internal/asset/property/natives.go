@@ -93,6 +93,25 @@ func either(change dialect, with, without native) native {
 	}
 }
 
+// A stage is the fields that a change added to a struct, or with no change those that it always had.
+type stage struct {
+	change dialect
+	parts  []part
+}
+
+// growing reads a struct that has gained fields.
+func growing(stages ...stage) native {
+	return func(d *decoder) {
+		at := d.open(value.Struct)
+		for _, s := range stages {
+			if s.change == 0 || d.has(s.change) {
+				d.parts(s.parts)
+			}
+		}
+		d.close(at)
+	}
+}
+
 func plain(parts ...part) native { return record(value.Struct, parts...) }
 
 func vector(item native, names ...string) native {
@@ -188,7 +207,7 @@ func registerCurves() {
 		"Time", "Value", "ArriveTangent", "ArriveTangentWeight", "LeaveTangent", "LeaveTangentWeight")...)...), "RichCurveKey")
 	register(plain(part{"Time", f32.read}, part{"Value", (*decoder).nameValue}), "NameCurveKey")
 	register(plain(part{"Time", f32.read}, part{"Value", (*decoder).stringValue}), "StringCurveKey")
-	register(plain(), "KeyHandleMap")
+	register(plain(), "KeyHandleMap", "KeyHandleLookupTable", "MovieSceneKeyHandleMap")
 }
 
 func mapOf(key, item native) native {

@@ -1,5 +1,3 @@
-// Package property decodes what is inside exports: tagged and unversioned
-// property lists, and the bodies of tables.
 package property
 
 import (
@@ -38,6 +36,8 @@ type Options struct {
 	Translate func(namespace, key string) (string, bool)
 	// Warn is told of a StringTable or Blueprint enum that is there but cannot be read.
 	Warn func(error)
+	// Texts, if set, spares decoding a StringTable again for each package that uses it.
+	Texts *TextCache
 }
 
 // A session is what the readers of one conversion share.
@@ -46,10 +46,11 @@ type session struct {
 	job *asset.Job
 	// root is the package being converted, which may not be the copy that wins.
 	root    *asset.Package
+	games   []game
 	natives map[string]native
 	layouts map[typeName]layout
 	enums   map[typeName]*enum
-	tables  map[string]*Strings
+	tables  map[string]*sourceTexts
 	// blueprints are the packages of the Blueprint types found so far, by type
 	// name in lower case, and searched the packages whose imports gave them.
 	blueprints map[string]string
@@ -66,6 +67,8 @@ type Reader struct {
 	budget     int
 	// hasRows holds the verdicts of HasRows.
 	hasRows map[int]bool
+	// countsFrames is the verdict of timeRange, once it has one.
+	countsFrames *bool
 }
 
 // NewReader reads pkg. Its budget is roughly the bytes that the values may take
@@ -75,10 +78,11 @@ func NewReader(job *asset.Job, pkg *asset.Package, budget int, options Options) 
 		Options:      options,
 		job:          job,
 		root:         pkg,
+		games:        gamesOf(pkg),
 		natives:      map[string]native{},
 		layouts:      map[typeName]layout{},
 		enums:        map[typeName]*enum{},
-		tables:       map[string]*Strings{},
+		tables:       map[string]*sourceTexts{},
 		blueprints:   map[string]string{},
 		searched:     map[uint64]bool{},
 		lookupBudget: maxLookupCost,
@@ -148,18 +152,33 @@ func (s *session) lookUp(pkg *asset.Package, export int, body body) (*Export, er
 	return e, err
 }
 
-// lookUpByName is lookUp for a top-level export of any package.
-func (s *session) lookUpByName(packageName, name string, body body) (*Export, error) {
-	pkg := s.root
+// find returns an export of any package: the top-level one of a name, or else a
+// struct inside a class, as an animation Blueprint has.
+func (s *session) find(packageName, name string) (pkg *asset.Package, export int, err error) {
+	pkg = s.root
 	if !strings.EqualFold(packageName, pkg.Name) {
-		var err error
 		if pkg, err = s.job.OpenByName(packageName); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 	}
-	export, found := pkg.FindExport(name)
-	if !found {
-		return nil, errors.New("its package does not hold it")
+	if export, found := pkg.FindExport(name); found {
+		return pkg, export, nil
+	}
+	for i := range pkg.Exports {
+		if e := &pkg.Exports[i]; strings.EqualFold(e.Name, name) && e.Outer > 0 && pkg.Exports[e.Outer-1].TopLevel() {
+			if class := s.job.Object(pkg, e.Class); class.Unresolved || strings.HasSuffix(class.Name, "Struct") {
+				return pkg, i, nil
+			}
+		}
+	}
+	return nil, 0, errors.New("its package does not hold it")
+}
+
+// lookUpByName is lookUp for what find returns.
+func (s *session) lookUpByName(packageName, name string, body body) (*Export, error) {
+	pkg, export, err := s.find(packageName, name)
+	if err != nil {
+		return nil, err
 	}
 	return s.lookUp(pkg, export, body)
 }

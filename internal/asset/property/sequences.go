@@ -1,6 +1,7 @@
 package property
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/uefs/uefs/internal/asset/schema"
@@ -12,9 +13,25 @@ import (
 var (
 	frameNumber = plain(part{"Value", i32.read})
 	frameRate   = plain(same(i32.read, "Numerator", "Denominator")...)
-	frameBound  = plain(part{"Type", ordinal("Exclusive", "Inclusive", "Open")}, part{"Value", frameNumber})
+	boundType   = ordinal("Exclusive", "Inclusive", "Open")
+	frameBound  = plain(part{"Type", boundType}, part{"Value", frameNumber})
 	frameRange  = plain(same(frameBound, "LowerBound", "UpperBound")...)
+	secondRange = plain(same(plain(part{"Type", boundType}, part{"Value", f32.read}), "LowerBound", "UpperBound")...)
 )
+
+// timeRange reads a range of frames, or before 4.20 of seconds. They are of one size
+// and the header may allow both, but tags that count frames need these names.
+func (d *decoder) timeRange() {
+	if d.countsFrames == nil {
+		isOfFrames := func(name string) bool { return name == "FrameNumber" || name == "MovieSceneFrameRange" }
+		d.countsFrames = new(d.unversioned || slices.Min(d.pkg.Releases) >= 420 || slices.ContainsFunc(d.pkg.Names, isOfFrames))
+	}
+	if *d.countsFrames {
+		frameRange(d)
+	} else {
+		secondRange(d)
+	}
+}
 
 func registerSequences() {
 	id := plain(part{"Value", u32.read})
@@ -31,8 +48,18 @@ func registerSequences() {
 	register(mapOf((*decoder).guid, plain(part{"ObjectId", (*decoder).guid}, part{"ObjectPath", (*decoder).stringValue})),
 		"LevelSequenceObjectReferenceMap")
 	register((*decoder).locatorFragment, "UniversalObjectLocatorFragment")
-	register(channel(f32), "MovieSceneFloatChannel")
-	register(channel(f64), "MovieSceneDoubleChannel")
+	sectionData := listOf("SectionEvaluationData")
+	register(plain(part{"Tree", evaluationTree(sectionData)}), "SectionEvaluationDataTree")
+	register(growing(
+		stage{0, []part{{"Range", (*decoder).timeRange}}},
+		stage{segmentIDs, []part{{"ID", natives["moviescenesegmentidentifier"]}, {"bAllowEmpty", (*decoder).bool32}}},
+		stage{0, []part{{"Impls", arrayOf(sectionData)}}}), "MovieSceneSegment")
+	subSection := plain(part{"Section", (*decoder).object}, part{"ObjectBindingId", (*decoder).guid}, part{"Flags", u8.read})
+	register(plain(part{"Field", evaluationTree(subSection)}), "MovieSceneSubSectionFieldData")
+	for name, item := range map[string]number{"MovieSceneFloat": f32, "MovieSceneDouble": f64} {
+		register(either(alignedChannels, channel(item), listOf(name+"Channel")), name+"Channel")
+		register(either(alignedChannels, channelKey(item, 0, 1), oldChannelKey(item)), name+"Value")
+	}
 	fixedRate := plain(part{"PlayRate", f64.read})
 	register(func(d *decoder) {
 		if d.Bool32() {
@@ -61,33 +88,37 @@ func bulk(size int, item native) native {
 	}
 }
 
+var (
+	tangents       = same(f32.read, "ArriveTangent", "LeaveTangent")
+	tangentWeights = same(f32.read, "ArriveTangentWeight", "LeaveTangentWeight")
+)
+
+// channelKey reads a key of a channel, with padding after its tangent and at its end.
+func channelKey(item number, tangentPadding, endPadding int) native {
+	tangent := plain(slices.Concat(tangents, tangentWeights, []part{{"TangentWeightMode", padded(u8.read, tangentPadding)}})...)
+	return plain(part{"Value", item.read}, part{"Tangent", tangent}, part{"InterpMode", u8.read}, part{"TangentMode", padded(u8.read, endPadding)})
+}
+
+// oldChannelKey reads a key from when channels were property lists.
+func oldChannelKey(item number) native {
+	tangent := plain(slices.Concat(tangents, []part{{"TangentWeightMode", u8.read}}, tangentWeights)...)
+	return plain(part{"Value", item.read}, part{"InterpMode", u8.read}, part{"TangentMode", u8.read}, part{"Tangent", tangent})
+}
+
 // channel reads an animated number.
 func channel(item number) native {
 	extrapolation := byteEnum("RCCE_Cycle", "RCCE_CycleWithOffset", "RCCE_Oscillate", "RCCE_Linear", "RCCE_Constant", "RCCE_None")
-	tangent := plain(append(same(f32.read, "ArriveTangent", "LeaveTangent", "ArriveTangentWeight", "LeaveTangentWeight"),
-		part{"TangentWeightMode", padded(u8.read, 3)})...)
-	key := plain(part{"Value", item.read}, part{"Tangent", tangent}, part{"InterpMode", u8.read}, part{"TangentMode", padded(u8.read, 2)})
-	older := append(same(extrapolation, "PreInfinityExtrap", "PostInfinityExtrap"),
-		part{"Times", bulk(4, frameNumber)}, part{"Values", bulk(item.width+24, key)},
-		part{"DefaultValue", item.read}, part{"bHasDefaultValue", (*decoder).bool32}, part{"TickResolution", frameRate})
-	read := plain(older...)
-	return func(d *decoder) {
-		if !d.has(alignedChannels) {
-			d.ownFormat()
-			return
-		}
-		at := len(d.tape)
-		if read(d); d.has(channelVisibility) {
-			d.field("bShowCurve", (*decoder).bool32)
-			d.close(at)
-		}
-	}
+	return growing(
+		stage{0, append(same(extrapolation, "PreInfinityExtrap", "PostInfinityExtrap"),
+			part{"Times", bulk(4, frameNumber)}, part{"Values", bulk(item.width+24, channelKey(item, 3, 2))},
+			part{"DefaultValue", item.read}, part{"bHasDefaultValue", (*decoder).bool32}, part{"TickResolution", frameRate})},
+		stage{channelVisibility, []part{{"bShowCurve", (*decoder).bool32}}})
 }
 
 // evaluationTree reads ranges of frames, and the items that are active in each.
 func evaluationTree(item native) native {
 	handle := plain(part{"EntryIndex", i32.read})
-	node := plain(part{"Range", frameRange}, part{"Parent", plain(part{"ChildrenHandle", handle}, part{"Index", i32.read})},
+	node := plain(part{"Range", (*decoder).timeRange}, part{"Parent", plain(part{"ChildrenHandle", handle}, part{"Index", i32.read})},
 		part{"ChildrenID", handle}, part{"DataID", handle})
 	entries := part{"Entries", arrayOf(plain(same(i32.read, "StartIndex", "Size", "Capacity")...))}
 	return plain(part{"RootNode", node}, part{"ChildNodes", plain(entries, part{"Items", arrayOf(node)})},

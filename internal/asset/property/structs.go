@@ -1,6 +1,7 @@
 package property
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/uefs/uefs/internal/asset/schema"
@@ -12,15 +13,23 @@ type native func(*decoder)
 
 // native returns the reader of a struct, or nil if it is a property list.
 func (d *decoder) native(t *schema.Type) native {
-	if isContent(t.Package) { // a Blueprint may give its struct any name
+	if schema.IsContent(t.Package) { // a Blueprint may give its struct any name
 		return nil
 	}
 	read, known := d.natives[t.Name]
 	if !known {
-		if read = natives[strings.ToLower(t.Name)]; read == nil && mayBeMK1(d.root) {
-			read = mk1Struct(t.Name)
-		}
+		read = d.findNative(t.Name)
 		d.natives[t.Name] = read
+	}
+	return read
+}
+
+func (s *session) findNative(name string) native {
+	read := natives[strings.ToLower(name)]
+	for _, g := range s.games {
+		if read == nil && g.native != nil {
+			read = g.native(name)
+		}
 	}
 	return read
 }
@@ -32,6 +41,9 @@ func (d *decoder) structure(t *schema.Type) {
 		return
 	}
 	read(d)
+	if err := d.Err(); err != nil && errors.Is(err, ErrOwnFormat) {
+		d.blameSerialiser(t.Name)
+	}
 }
 
 func (d *decoder) list(t *schema.Type) {

@@ -2,8 +2,8 @@ package property
 
 import (
 	"errors"
+	"fmt"
 	"iter"
-	"strings"
 
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/schema"
@@ -98,13 +98,24 @@ func (d *decoder) dataTable(e *Export) {
 	if e.Rows = d.rows(count, t); !d.unversioned && d.native(t) != nil && !d.keep(&start) {
 		e.Rows = d.rows(count, &anyList)
 	}
-	class := d.class().Name
-	if class == mk1DialogueTable && d.Len() > 0 {
-		e.Rows = d.rows(d.Count(minRowSize), t)
+	for _, g := range d.games {
+		if g.afterRows != nil && d.Len() > 0 {
+			g.afterRows(d, e, t)
+		}
 	}
-	// Tags prove the rows right, so a subclass may add data of its own after them.
-	if d.unversioned || count == 0 || stored == nil || class == "DataTable" || class == "CompositeDataTable" {
+	d.rowsProven = d.rowsProven || !d.unversioned && count > 0 && stored != nil
+	// A subclass may well add data of its own after the rows.
+	if class := d.class().Name; !d.rowsProven || d.unversioned || class == "DataTable" || class == "CompositeDataTable" {
+		d.endTable(e)
+	}
+}
+
+// endTable allows bytes after rows that are proven without an exact end, as by their tags.
+func (d *decoder) endTable(e *Export) {
+	if !d.rowsProven {
 		d.mustEnd()
+	} else if d.Len() > 0 {
+		e.addDoubt(fmt.Sprintf("%d bytes follow the rows and are not decoded; the game adds them to the format, and --exports gives them", d.Len()))
 	}
 }
 
@@ -137,45 +148,6 @@ func (d *decoder) curveTable(e *Export) {
 	}
 	e.Rows = d.rows(count, t)
 	e.Rows.Curves, e.Rows.Mode = true, mode
-	d.mustEnd()
-}
-
-// Strings are the content of a StringTable.
-type Strings struct {
-	Namespace string
-	// Entries maps keys to the text to show, and Metadata keys to further maps.
-	Entries, Metadata value.Value
-
-	sources map[string]string
-}
-
-func (d *decoder) stringTable(e *Export) {
-	s := &Strings{Namespace: d.FString(), sources: map[string]string{}}
-	d.collect(value.Map, 8, func(d *decoder) {
-		key, source := d.FString(), d.FString()
-		s.sources[key] = source
-		d.putString(key)
-		d.putString(d.translated(s.Namespace, key, source))
-	})
-	s.Entries = d.take()
-	mapOf((*decoder).stringValue, mapOf((*decoder).nameValue, (*decoder).stringValue))(d)
-	s.Metadata, e.Strings = d.take(), s
-	d.mustEnd()
-}
-
-// stringsAt returns the StringTable of an object path, or an empty one.
-func (s *session) stringsAt(path string) *Strings {
-	table := s.tables[path]
-	if table != nil {
-		return table
-	}
-	s.tables[path] = &Strings{}
-	if packageName, name, isPath := strings.Cut(path, "."); isPath {
-		if e, err := s.lookUpByName(packageName, name, (*decoder).stringTable); err == nil {
-			s.tables[path] = e.Strings
-		} else {
-			s.doWithout(packageName, "texts from it are unresolved", err)
-		}
-	}
-	return s.tables[path]
+	d.rowsProven = !d.unversioned && count > 0
+	d.endTable(e)
 }

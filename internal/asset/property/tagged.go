@@ -1,6 +1,8 @@
 package property
 
 import (
+	"strings"
+
 	"github.com/uefs/uefs/internal/asset/schema"
 	"github.com/uefs/uefs/internal/asset/value"
 )
@@ -38,6 +40,9 @@ func (d *decoder) taggedFields(owner *schema.Type) {
 		} else {
 			d.oldTag(&g)
 		}
+		if g.t.Kind == schema.Unknown && !isTypeName(g.typeName) {
+			d.Fail(errTypeName)
+		}
 		if g.index < 0 || g.index >= MaxArraySlots {
 			d.Fail(errBadValue)
 		}
@@ -55,6 +60,9 @@ func (d *decoder) taggedFields(owner *schema.Type) {
 		d.Cursor = after
 	}
 }
+
+// isTypeName holds for a game's own types too. Any other name shows that the bytes are no tag.
+func isTypeName(name string) bool { return strings.HasSuffix(strings.ToLower(name), "property") }
 
 func (d *decoder) newType(kind schema.Kind) *schema.Type {
 	d.types = append(d.types, schema.Type{Kind: kind})
@@ -158,7 +166,7 @@ func (d *decoder) taggedValue(g *tag, owner *schema.Type) {
 	case t.Kind == schema.Byte:
 		u8.read(d)
 	case t.Kind == schema.Struct:
-		d.sizedStruct(t)
+		d.sized(t, d.composite)
 	case !d.has(tagCompleteTypes) && isVagueContainer(t):
 		d.vagueContainer(g, owner)
 	default:
@@ -169,18 +177,24 @@ func (d *decoder) taggedValue(g *tag, owner *schema.Type) {
 	}
 }
 
-// sizedStruct reads all the bytes left as a struct. One with the name of a native
-// struct may be a game's own, or may have chosen to save a list.
-func (d *decoder) sizedStruct(t *schema.Type) {
+// sized reads all the bytes left as one struct or several. One with the name of a
+// native struct may be a game's own, or may have chosen to save a list.
+func (d *decoder) sized(t *schema.Type, read func(*schema.Type)) {
 	start := d.mark()
-	if d.composite(t); !d.keep(&start) {
-		if d.unversioned || d.native(t) == nil {
-			d.Fail(errUnknownType)
-			d.open(value.Null)
+	fits := func(t *schema.Type) bool {
+		read(t)
+		return d.keep(&start)
+	}
+	if fits(t) || !d.unversioned && d.native(t) != nil && fits(&anyList) {
+		return
+	}
+	for _, g := range d.games {
+		if g.fallback != nil && fits(g.fallback) {
 			return
 		}
-		d.composite(&anyList)
 	}
+	d.Fail(errUnknownType)
+	d.open(value.Null)
 }
 
 // anyList is a struct of unknown name, and so a tagged list.

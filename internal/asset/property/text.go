@@ -79,9 +79,9 @@ func (s *session) translated(namespace, key, source string) string {
 
 func (d *decoder) tableText(path, key string) {
 	if d.ok() {
-		table := d.stringsAt(path)
-		if source, found := table.sources[key]; found {
-			d.putText(value.Node{Bits: value.TextFromTable, Text: path}, table.Namespace, key, source)
+		table := d.textsAt(path)
+		if source, found := table.byKey[key]; found {
+			d.putText(value.Node{Bits: value.TextFromTable, Text: path}, table.namespace, key, source)
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package property
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -17,44 +18,59 @@ type slot struct {
 	index int
 }
 
-// slotsOf returns the slots of a struct or class, and fails if it is unknown.
-func (d *decoder) slotsOf(t *schema.Type) []slot {
+// layoutOf returns the slots of a struct or class, and fails if it is unknown.
+func (d *decoder) layoutOf(t *schema.Type) layout {
 	d.usedTypes = true
-	slots, err := d.findSlots(t)
-	if err != nil {
-		d.Fail(err)
+	found := d.findSlots(t)
+	if found.err != nil {
+		d.Fail(found.err)
 	}
-	return slots
+	return found
 }
 
-func (d *decoder) findSlots(t *schema.Type) ([]slot, error) {
+func (d *decoder) findSlots(t *schema.Type) layout {
 	key := typeName{t.Package, t.Name}
 	found, known := d.layouts[key]
 	if !known {
-		d.layouts[key] = layout{err: errTooDeep} // in case it is needed to read itself
-		found.slots, found.err = d.flatten(*t)
-		d.layouts[key] = found
+		found, known = d.chosen[key]
 	}
-	return found.slots, found.err
+	if known {
+		return found
+	}
+	d.layouts[key] = layout{err: errTooDeep} // in case it is needed to read itself
+	twinsBefore := d.twinsMet
+	found = d.flatten(*t)
+	if d.twinsMet == twinsBefore && !errors.Is(found.err, errTwins) {
+		d.layouts[key] = found
+		return found
+	}
+	delete(d.layouts, key)
+	if d.chosen == nil {
+		d.chosen = map[typeName]layout{}
+	}
+	d.chosen[key] = found
+	return found
 }
 
 // A layout is the outcome of looking for a type's slots.
 type layout struct {
-	slots []slot
-	err   error
+	slots         []slot
+	hasSerialiser bool
+	err           error
 }
 
 // flatten lists a type's own slots, and then those of each parent.
-func (d *decoder) flatten(t schema.Type) ([]slot, error) {
-	slots := []slot{}
+func (d *decoder) flatten(t schema.Type) layout {
+	slots, hasSerialiser := []slot{}, false
 	for ancestors := 0; d.fatal == nil; ancestors++ {
 		if ancestors == schema.MaxAncestors {
-			return nil, fmt.Errorf("%s is its own ancestor", t.Name)
+			return layout{err: fmt.Errorf("%s is its own ancestor", t.Name)}
 		}
 		own, err := d.findLayout(t)
 		if err != nil {
-			return nil, err
+			return layout{err: err}
 		}
+		hasSerialiser = hasSerialiser || own.HasSerialiser
 		d.spend(own.Slots * nodeCost)
 		base := len(slots)
 		slots = append(slots, make([]slot, own.Slots)...)
@@ -68,11 +84,7 @@ func (d *decoder) flatten(t schema.Type) ([]slot, error) {
 			break
 		}
 	}
-	return slots, d.fatal
-}
-
-func isContent(packageName string) bool {
-	return packageName != "" && !strings.HasPrefix(packageName, "/Script/")
+	return layout{slots: slots, hasSerialiser: hasSerialiser, err: d.fatal}
 }
 
 // findLayout prefers a Blueprint type's own package, since mappings hold only
@@ -81,14 +93,14 @@ func (d *decoder) findLayout(t schema.Type) (*schema.Layout, error) {
 	if t.Name == "" {
 		return nil, errUnnamedType
 	}
-	mapped := d.Mappings().Layout(t.Name)
-	if mapped == nil && !isContent(t.Package) {
-		mapped = builtinLayouts[t.Name]
+	mapped := d.Mappings().Candidates(t)
+	if builtin := builtinLayouts[t.Name]; mapped == nil && builtin != nil && !schema.IsContent(t.Package) {
+		return builtin, nil
 	}
 	if t.Package == "" && mapped == nil {
 		t.Package = d.findBlueprint(t.Name)
 	}
-	if isContent(t.Package) {
+	if schema.IsContent(t.Package) {
 		own, err := d.blueprintLayout(t)
 		if err == nil || mapped == nil {
 			return own, err
@@ -97,12 +109,18 @@ func (d *decoder) findLayout(t schema.Type) (*schema.Layout, error) {
 	if mapped == nil {
 		return nil, missingType(t.Name)
 	}
-	return mapped, nil
+	if len(mapped) > 1 && !d.unversioned {
+		return nil, errTwins
+	}
+	return d.chooseTwin(mapped), nil
 }
+
+// errTwins keeps tagged data from relying on what the mappings leave open.
+var errTwins = errors.New("several types have its name")
 
 // declared returns the type of a field, if mappings or a Blueprint give it.
 func (d *decoder) declared(owner *schema.Type, name string) *schema.Type {
-	slots, _ := d.findSlots(owner)
+	slots := d.findSlots(owner).slots
 	d.spend(len(slots) / nodeCost)
 	for _, s := range slots {
 		if s.field != nil && strings.EqualFold(s.field.Name, name) {
@@ -130,10 +148,10 @@ func (d *decoder) enumOf(packageName, name string) *enum {
 	}
 	e = &enum{members: d.Mappings().Enum(name)}
 	d.enums[key] = e
-	if packageName == "" && (e.members == nil || strings.Contains(e.members[0], blueprintMember)) {
+	if packageName == "" && (e.members[0] == "" || strings.Contains(e.members[0], blueprintMember)) {
 		packageName = d.findBlueprint(name)
 	}
-	if isContent(packageName) {
+	if schema.IsContent(packageName) {
 		d.readBlueprintEnum(packageName, name, e)
 	}
 	return e
@@ -143,7 +161,7 @@ func (d *decoder) enumOf(packageName, name string) *enum {
 // a label, and else as a bare name.
 func (d *decoder) putEnum(t *schema.Type, member string, withClass bool) {
 	class, label, labelled := t.Name, "", false
-	if isContent(t.Package) || strings.Contains(member, blueprintMember) {
+	if schema.IsContent(t.Package) || strings.Contains(member, blueprintMember) {
 		prefix, bare, _ := strings.Cut(member, "::")
 		if class == "" {
 			class = prefix

@@ -40,13 +40,14 @@ func (d *decoder) header() (fragments []fragment, zeroMask []byte) {
 // unversionedFields reads the fields of an unversioned list.
 func (d *decoder) unversionedFields(owner *schema.Type) {
 	if d.zero {
-		for _, s := range d.slotsOf(owner) {
+		for _, s := range d.layoutOf(owner).slots {
 			if s.field != nil && d.ok() {
 				d.slotValue(owner, s, true)
 			}
 		}
 		return
 	}
+	wasOK := d.ok()
 	fragments, zeroMask := d.header()
 	var slots []slot
 	next, bit := 0, 0
@@ -54,7 +55,7 @@ func (d *decoder) unversionedFields(owner *schema.Type) {
 		next += f.skipped()
 		for end := next + f.stored(); next < end && d.ok(); next++ {
 			if slots == nil {
-				slots = d.slotsOf(owner) // only now, since an empty list needs no mappings
+				slots = d.layoutOf(owner).slots // only now, since an empty list needs no mappings
 			}
 			if next >= len(slots) || slots[next].field == nil {
 				d.Fail(fmt.Errorf("%s has no field number %d", owner.Name, next))
@@ -66,6 +67,10 @@ func (d *decoder) unversionedFields(owner *schema.Type) {
 			}
 		}
 	}
+	if wasOK && d.Err() != nil && d.findSlots(owner).hasSerialiser {
+		d.usedTypes = true
+		d.blameSerialiser(owner.Name)
+	}
 	if d.inRows && next < len(slots) && d.ok() {
 		d.doubtTail(owner, slots[next-1], slots[next:])
 	}
@@ -74,6 +79,7 @@ func (d *decoder) unversionedFields(owner *schema.Type) {
 
 func (d *decoder) slotValue(owner *schema.Type, s slot, isZero bool) {
 	at := len(d.tape)
+	d.slotField = s.field
 	if isZero {
 		cursor, zero := d.Cursor, d.zero
 		d.Cursor, d.zero = asset.NewCursor(zeros[:], nil), true

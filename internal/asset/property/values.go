@@ -86,6 +86,8 @@ func (d *decoder) element(t *schema.Type) {
 		d.tape[len(d.tape)-1].Kind = value.LazyObject
 	case schema.SoftObject, schema.SoftClass, schema.AssetObject:
 		d.softPath()
+	case schema.SoftOrWeak:
+		d.softOrWeak()
 	case schema.Delegate:
 		d.delegate()
 	case schema.MulticastDelegate, schema.MulticastInlineDelegate:
@@ -224,6 +226,10 @@ func (d *decoder) softPath() {
 	default:
 		path = d.FString()
 	}
+	d.putSoftPath(path, subpath)
+}
+
+func (d *decoder) putSoftPath(path, subpath string) {
 	if path == "" {
 		path = none
 	}

@@ -2,12 +2,9 @@
 // tag, from mappings or from a Blueprint struct.
 package schema
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
-// Kind is a property type. The numbers are those of a .usmap.
+// Kind is a property type. Up to SoftClass, the numbers are those of a .usmap.
 type Kind uint8
 
 // The property types that differ in how they are stored, or that mappings tell apart.
@@ -46,6 +43,8 @@ const (
 	Class
 	MulticastInlineDelegate
 	SoftClass
+	// SoftOrWeak is a SoftObject of mappings that give weak pointers that type too.
+	SoftOrWeak
 	Unknown
 )
 
@@ -53,7 +52,7 @@ var kindNames = [...]string{
 	"Byte", "Bool", "Int", "Float", "Object", "Name", "Delegate", "Double", "Array", "Struct", "Str", "Text",
 	"Interface", "MulticastDelegate", "WeakObject", "LazyObject", "AssetObject", "SoftObject", "UInt64", "UInt32",
 	"UInt16", "Int64", "Int16", "Int8", "Map", "Set", "Enum", "FieldPath", "Optional", "Utf8Str", "AnsiStr",
-	"Class", "MulticastInlineDelegate", "SoftClass", "Unknown",
+	"Class", "MulticastInlineDelegate", "SoftClass", "SoftOrWeak", "Unknown",
 }
 
 var kindsByName = func() map[string]Kind {
@@ -63,8 +62,10 @@ var kindsByName = func() map[string]Kind {
 		"assetclassproperty":              SoftClass,
 		"multicastsparsedelegateproperty": MulticastDelegate,
 		"versestringproperty":             Utf8Str,
+		"versedynamicproperty":            Object,
+		"versefunctionproperty":           Delegate,
 	}
-	for kind := range Unknown {
+	for kind := range SoftOrWeak {
 		kinds[kind.String()], kinds[strings.ToLower(kind.String())] = kind, kind
 	}
 	return kinds
@@ -108,60 +109,15 @@ type Field struct {
 // A Layout lists the properties of a struct or class.
 type Layout struct {
 	Name string
+	// Package holds the type, if the source says.
+	Package string
+	// HasSerialiser is set if the source says that the struct has code to save itself.
+	// That code may still write a property list.
+	HasSerialiser bool
 	// Parent has no name if there is none.
 	Parent Type
 	// Slots is the number of slots, without those of the parent.
 	Slots int
 	// Fields may leave slots unused.
 	Fields []Field
-}
-
-// Members maps the values of an enum to their names, as in "EColor::Red".
-type Members map[int64]string
-
-// Mappings describe a game's own types. A nil *Mappings is empty.
-type Mappings struct {
-	// Layouts and Enums are keyed by the name in lower case.
-	Layouts map[string]*Layout
-	Enums   map[string]Members
-}
-
-// Layout returns a struct or class, or nil.
-func (m *Mappings) Layout(name string) *Layout {
-	if m == nil {
-		return nil
-	}
-	return m.Layouts[strings.ToLower(name)]
-}
-
-// Enum returns the members of an enum, or nil.
-func (m *Mappings) Enum(name string) Members {
-	if m == nil {
-		return nil
-	}
-	return m.Enums[strings.ToLower(name)]
-}
-
-// TypeNames returns the name of every struct and class, sorted.
-func (m *Mappings) TypeNames() (names []string) {
-	if m == nil {
-		return nil
-	}
-	for _, layout := range m.Layouts {
-		names = append(names, layout.Name)
-	}
-	slices.Sort(names)
-	return names
-}
-
-// MaxAncestors bounds a chain of parents, which damaged input can make a loop.
-const MaxAncestors = 64
-
-// Ancestry returns a class's name and then those of its parents.
-func (m *Mappings) Ancestry(name string) []string {
-	var names []string
-	for layout := m.Layout(name); layout != nil && len(names) < MaxAncestors; layout = m.Layout(layout.Parent.Name) {
-		names = append(names, layout.Name)
-	}
-	return names
 }

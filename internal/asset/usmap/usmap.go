@@ -1,12 +1,14 @@
-// Package usmap reads mappings, the files that describe a game's types.
+// Package usmap reads mappings, the files that describe a game's types: a .usmap,
+// or the JSON of a .jmap.
 package usmap
 
 import (
+	"bufio"
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
@@ -16,15 +18,15 @@ import (
 	"github.com/uefs/uefs/oodle"
 )
 
-// MaxSize bounds a file, and its content once decompressed. The largest games
+// MaxSize bounds a .usmap, and its content once decompressed. The largest games
 // need about a tenth of it.
 const MaxSize = 64 << 20
 
 var (
 	// ErrNewer means a format version or a compression method that is not known.
 	ErrNewer = errors.New("it is of a newer format than this program reads")
-	// ErrDamaged means that the file is no .usmap, or breaks the format.
-	ErrDamaged = errors.New("it is damaged or is no .usmap")
+	// ErrDamaged means that the file is neither a .usmap nor a .jmap, or breaks the format.
+	ErrDamaged = errors.New("it is damaged or is no .usmap or .jmap")
 )
 
 // The format's versions, by what each added.
@@ -46,6 +48,38 @@ const (
 )
 
 const magic = 0x30C4
+
+// Read reads mappings of any format, which it tells by their first bytes.
+func Read(file *io.SectionReader) (*schema.Mappings, error) {
+	stream := bufio.NewReader(source{io.NewSectionReader(file, 0, file.Size())})
+	start, err := stream.Peek(2)
+	switch {
+	case asset.IsReadError(err):
+		return nil, err
+	case err != nil:
+		return nil, ErrDamaged
+	case binary.LittleEndian.Uint16(start) != magic:
+		return readJmap(stream)
+	case file.Size() > MaxSize:
+		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", file.Size(), MaxSize)
+	}
+	data := make([]byte, file.Size())
+	if _, err := io.ReadFull(stream, data); err != nil {
+		return nil, &asset.ReadError{Err: err}
+	}
+	return Parse(data)
+}
+
+// A source marks its failures, so that they do not pass for damage.
+type source struct{ io.Reader }
+
+func (s source) Read(p []byte) (int, error) {
+	n, err := s.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = &asset.ReadError{Err: err}
+	}
+	return n, err
+}
 
 // Parse reads a whole .usmap.
 func Parse(data []byte) (*schema.Mappings, error) {
@@ -74,10 +108,9 @@ func Parse(data []byte) (*schema.Mappings, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w (%w)", ErrDamaged, err)
 	}
-	p := parser{Cursor: asset.NewCursor(payload, nil), version: version}
-	mappings := p.mappings()
-	if p.Err() != nil {
-		return nil, fmt.Errorf("%w (%w)", ErrDamaged, p.Err())
+	mappings, err := parsePayload(payload, version)
+	if err != nil {
+		return nil, fmt.Errorf("%w (%w)", ErrDamaged, err)
 	}
 	return mappings, nil
 }
@@ -103,161 +136,4 @@ func decompress(method uint8, stored []byte, size uint32) ([]byte, error) {
 	}
 	_, err := io.ReadFull(stream, payload)
 	return payload, err
-}
-
-// Limits on a payload. Types and members take several times their stored size.
-const (
-	maxTypeDepth  = 16
-	maxItems      = 4 << 20
-	maxMemberText = MaxSize
-)
-
-var (
-	errName    = errors.New("a name index is out of range")
-	errTooMany = errors.New("it passes the limits on nesting or counts")
-)
-
-type parser struct {
-	asset.Cursor
-	version uint8
-	names   []string
-	items   int
-	// text is the size of the names that were made from others.
-	text int
-}
-
-// more counts an item, and reports whether to go on.
-func (p *parser) more() bool {
-	if p.items++; p.items > maxItems || p.text > maxMemberText {
-		p.Fail(errTooMany)
-	}
-	return p.Err() == nil
-}
-
-// length reads a u8 that a version widened to a u16.
-func (p *parser) length(widenedIn uint8) int {
-	if p.version >= widenedIn {
-		return int(p.U16())
-	}
-	return int(p.U8())
-}
-
-func (p *parser) name() string {
-	i := int(p.I32())
-	if i >= 0 && i < len(p.names) {
-		return p.names[i]
-	}
-	if i != -1 {
-		p.Fail(errName)
-	}
-	return ""
-}
-
-func (p *parser) key(name string) string {
-	p.text += len(name)
-	return strings.ToLower(name)
-}
-
-func (p *parser) mappings() *schema.Mappings {
-	for n := p.Count(1); n > 0 && p.more(); n-- {
-		p.names = append(p.names, string(p.Bytes(p.length(withLongNames))))
-	}
-	m := &schema.Mappings{Layouts: map[string]*schema.Layout{}, Enums: map[string]schema.Members{}}
-	var enums []string
-	for n := p.Count(5); n > 0 && p.more(); n-- {
-		name := p.name()
-		enums, m.Enums[p.key(name)] = append(enums, name), p.members(name)
-	}
-	for n := p.Count(12); n > 0 && p.more(); n-- {
-		layout := p.layout()
-		m.Layouts[p.key(layout.Name)] = layout
-	}
-	p.extensions(m, enums)
-	return m
-}
-
-func (p *parser) members(enum string) schema.Members {
-	members := schema.Members{}
-	for i, count := 0, p.length(withLargeEnums); i < count && p.more(); i++ {
-		number := int64(i)
-		if p.version >= withEnumValues {
-			number = p.I64()
-		}
-		p.addMember(members, enum, p.name(), number)
-	}
-	return members
-}
-
-// addMember keeps the first name of a value, as the engine does.
-func (p *parser) addMember(members schema.Members, enum, name string, number int64) {
-	if _, taken := members[number]; taken {
-		return
-	}
-	if !strings.Contains(name, "::") {
-		name = enum + "::" + name
-	}
-	p.text += len(name)
-	members[number] = name
-}
-
-func (p *parser) layout() *schema.Layout {
-	layout := &schema.Layout{Name: p.name(), Parent: schema.Type{Name: p.name()}, Slots: int(p.U16())}
-	for n := p.U16(); n > 0 && p.more(); n-- {
-		layout.Fields = append(layout.Fields, schema.Field{Slot: int(p.U16()), Count: int(p.U8()), Name: p.name(), Type: p.propertyType(0)})
-	}
-	return layout
-}
-
-// simpleTypes are shared by all the fields whose type takes no argument.
-var simpleTypes = func() (types [schema.Unknown + 1]schema.Type) {
-	for kind := range types {
-		types[kind].Kind = schema.Kind(kind)
-	}
-	return types
-}()
-
-func (p *parser) propertyType(depth int) *schema.Type {
-	kind := min(schema.Kind(p.U8()), schema.Unknown)
-	if depth > maxTypeDepth {
-		p.Fail(errTooMany)
-	}
-	if !p.more() {
-		return nil
-	}
-	switch kind {
-	case schema.Struct:
-		return &schema.Type{Kind: kind, Name: p.name()}
-	case schema.Enum:
-		return &schema.Type{Kind: kind, Item: p.propertyType(depth + 1), Name: p.name()}
-	case schema.Map:
-		return &schema.Type{Kind: kind, Key: p.propertyType(depth + 1), Item: p.propertyType(depth + 1)}
-	case schema.Array, schema.Set, schema.Optional:
-		return &schema.Type{Kind: kind, Item: p.propertyType(depth + 1)}
-	}
-	return &simpleTypes[kind]
-}
-
-// extensions applies the one extension that matters: the true values of enums.
-func (p *parser) extensions(m *schema.Mappings, enums []string) {
-	const start = "CEXT\x00"
-	if !bytes.HasPrefix(p.Rest(), []byte(start)) {
-		return
-	}
-	p.Skip(len(start))
-	for n := p.Count(8); n > 0 && p.more(); n-- {
-		id, size := string(p.Bytes(4)), p.Count(1)
-		end := p.Pos() + size
-		if id == "ENVP" && p.U8() == 0 && int(p.U32()) == len(enums) {
-			for _, enum := range enums {
-				members := schema.Members{}
-				for n := p.Count(12); n > 0 && p.more(); n-- {
-					p.addMember(members, enum, p.name(), p.I64())
-				}
-				if p.more() {
-					m.Enums[p.key(enum)] = members
-				}
-			}
-		}
-		p.SetPos(end)
-	}
 }

@@ -36,6 +36,43 @@ func TestMappingsOfTheEngine(t *testing.T) {
 	}
 }
 
+func TestRealDumps(t *testing.T) {
+	for name, want := range map[string]struct {
+		structs int
+		pointer schema.Kind
+	}{
+		"5.0-draconia": {6427, schema.SoftOrWeak}, "5.1-lords-of-the-fallen": {8918, schema.SoftOrWeak}, "5.1-palworld": {9142, schema.SoftOrWeak},
+		"5.5-motor-town": {10762, schema.SoftObject}, "enum-count-wraps": {6655, schema.SoftOrWeak},
+	} {
+		m := parse(t, fixture.Read(t, "field/mappings/"+name+".usmap"))
+		structs := 0
+		for _, twins := range m.Layouts {
+			structs += len(twins)
+		}
+		streaming := m.Candidates(schema.Type{Name: "LevelStreaming"})[0].Fields
+		world := streaming[slices.IndexFunc(streaming, func(f schema.Field) bool { return f.Name == "WorldAsset" })]
+		if structs != want.structs || world.Type.Kind != want.pointer {
+			t.Errorf("%s has %d structs and a soft pointer is a %v, want %v", name, structs, world.Type.Kind, want)
+		}
+	}
+}
+
+func TestAnEnumWhoseCountWraps(t *testing.T) {
+	members := parse(t, fixture.Read(t, "field/mappings/enum-count-wraps.usmap")).Enum("EDialogueTriggerType")
+	if len(members) != 875 || members[873] != "EDialogueTriggerType::COUNT" {
+		t.Errorf("it has %d members, and 873 is %q", len(members), members[873])
+	}
+}
+
+func TestTheExtensionsOfARealDump(t *testing.T) {
+	m := parse(t, fixture.Read(t, "field/mappings/5.5-motor-town.usmap"))
+	for name, hasSerialiser := range map[string]bool{"RichCurveKey": true, "RichCurve": false, "Actor": false} {
+		if l := m.Candidates(schema.Type{Name: name})[0]; l.Package != "/Script/Engine" || l.HasSerialiser != hasSerialiser {
+			t.Errorf("%s is in %q, and has a serialiser: %v", name, l.Package, l.HasSerialiser)
+		}
+	}
+}
+
 // small has the names EKind, First and Second first, in that order.
 func small(version uint8, method assets.Compression) []byte {
 	members := assets.ArrayOf(assets.Enum{Type: "EKind", Member: "First"}, assets.Enum{Type: "EKind", Member: "Second", Number: 1})
