@@ -98,9 +98,7 @@ func (f *storedPNG) fillBand(chunk []byte, top, rows int) error {
 	if err := f.picture.decodeRows(data[1:], f.stride, top, rows); err != nil {
 		return err
 	}
-	for row := range rows {
-		data[row*f.stride] = filterNone
-	}
+	markUnfiltered(data, f.stride)
 	f.sums()[top/f.bands.rows].Store(uint32(adlerOf(data)))
 	for piece := range slices.Chunk(data, maxPiece) {
 		out[0] = 0

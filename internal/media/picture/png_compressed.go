@@ -3,34 +3,20 @@ package picture
 import (
 	"bytes"
 	"context"
+	"image"
 	"io"
-	"slices"
 	"sync"
-
-	"github.com/klauspost/compress/flate"
 
 	"github.com/uefs/uefs/internal/parallel"
 )
 
-// The filters of PNG that are used.
-const (
-	filterNone = 0
-	filterSub  = 1
-	filterUp   = 2
-)
-
-const (
-	// stripSize is about how many bytes of rows are compressed as one. Strips
-	// share no history, so they can be made on any core and in any order.
-	stripSize    = 1 << 20
-	deflateLevel = 5
-)
+// stripSize is about how many bytes of rows are compressed as one. Strips share
+// no history, so they can be made on any core and in any order.
+const stripSize = 1 << 20
 
 // A strip is some rows of a compressed PNG, and the memory to make them in.
 type strip struct {
-	rows     []byte
-	deflater *flate.Writer
-
+	rows  []byte
 	chunk bytes.Buffer
 	sum   adler
 	err   error
@@ -48,10 +34,14 @@ func (p *Picture) WriteCompressed(ctx context.Context, w io.Writer) error {
 	if p.Layout.IsFloat() {
 		return copyFile(ctx, w, p.File())
 	}
+	chosen, err := chooseMethod(p)
+	if err != nil {
+		return err
+	}
 	if _, err := w.Write(pngStart(p)); err != nil {
 		return err
 	}
-	queue := stripQueue{picture: p, rows: p.rowsWithin(stripSize, 1+p.rowSize())}
+	queue := stripQueue{picture: p, method: chosen, rows: p.rowsWithin(stripSize, 1+p.rowSize())}
 	defer queue.drain()
 	sum := emptyAdler
 	for queue.top < p.Height || len(queue.ahead) > 0 {
@@ -68,7 +58,7 @@ func (p *Picture) WriteCompressed(ctx context.Context, w io.Writer) error {
 		sum = sum.join(s.sum, len(s.rows))
 		strips.Put(s)
 	}
-	_, err := w.Write(appendPNGEnd(nil, sum))
+	_, err = w.Write(appendPNGEnd(nil, sum))
 	return err
 }
 
@@ -92,6 +82,7 @@ func copyFile(ctx context.Context, w io.Writer, file *io.SectionReader) error {
 // A stripQueue gives the strips of a picture in order.
 type stripQueue struct {
 	picture *Picture
+	method  method
 	rows    int
 	// top is the first row that is in no strip yet.
 	top   int
@@ -127,9 +118,9 @@ func takeSlot() bool {
 func (q *stripQueue) claim() (s *strip, fill func()) {
 	s = strips.Get().(*strip)
 	top := q.top
-	count := min(q.rows, q.picture.Height-top)
-	q.top += count
-	return s, func() { s.err = s.fill(q.picture, top, count) }
+	q.top = min(top+q.rows, q.picture.Height)
+	area := image.Rect(0, top, q.picture.Width, q.top)
+	return s, func() { s.err = s.fill(q.picture, area, q.method) }
 }
 
 func (q *stripQueue) pop() *strip {
@@ -143,63 +134,5 @@ func (q *stripQueue) pop() *strip {
 func (q *stripQueue) drain() {
 	for len(q.ahead) > 0 {
 		strips.Put(q.pop())
-	}
-}
-
-func (s *strip) fill(p *Picture, top, count int) (err error) {
-	stride := 1 + p.rowSize()
-	s.rows = slices.Grow(s.rows[:0], count*stride)[:count*stride]
-	if err := p.decodeRows(s.rows[1:], stride, top, count); err != nil {
-		return err
-	}
-	filterRows(s.rows, stride, p.Layout.Size())
-	s.sum = adlerOf(s.rows)
-
-	var room [chunkOverhead]byte
-	s.chunk.Reset()
-	s.chunk.Write(room[:chunkHeadSize])
-	if s.deflater == nil {
-		s.deflater, err = flate.NewWriter(&s.chunk, deflateLevel)
-		if err != nil {
-			return err
-		}
-	}
-	s.deflater.Reset(&s.chunk)
-	if _, err := s.deflater.Write(s.rows); err != nil {
-		return err
-	}
-	if err := s.deflater.Flush(); err != nil {
-		return err
-	}
-	s.chunk.Write(room[chunkHeadSize:])
-	sealChunk(s.chunk.Bytes(), "IDAT")
-	return nil
-}
-
-// filterRows subtracts from each row the one above. The first has none in its
-// strip, so each of its pixels has the one to the left subtracted.
-func filterRows(rows []byte, stride, pixelSize int) {
-	for start := len(rows) - stride; start > 0; start -= stride {
-		subtract(rows[start:][:stride], rows[start-stride:])
-		rows[start] = filterUp
-	}
-	for i := stride - 1; i > pixelSize; i-- {
-		rows[i] -= rows[i-pixelSize]
-	}
-	rows[0] = filterSub
-}
-
-// subtract takes each byte of other from that of row, eight at a time.
-func subtract(row, other []byte) {
-	const signs = 0x8080808080808080
-	other = other[:len(row)]
-	i := 0
-	for ; i+8 <= len(row); i += 8 {
-		a := le.Uint64(row[i:])
-		b := le.Uint64(other[i:])
-		le.PutUint64(row[i:], ((a|signs)-(b&^signs))^((a^^b)&signs))
-	}
-	for ; i < len(row); i++ {
-		row[i] -= other[i]
 	}
 }
