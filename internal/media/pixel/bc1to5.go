@@ -75,7 +75,7 @@ func decodeBC2(dst []byte, stride int, src []byte) {
 	}
 }
 
-func decodeBC3(dst []byte, stride int, src []byte) {
+func decodeBC3InGo(dst []byte, stride int, src []byte) {
 	var alpha [16]byte
 	for x := 0; len(src) >= 16; x += 16 {
 		decodeRamp(&alpha, le.Uint64(src))
@@ -108,7 +108,7 @@ func decodeRamp(values *[16]byte, block uint64) {
 	}
 }
 
-func decodeBC4(dst []byte, stride int, src []byte) {
+func decodeBC4InGo(dst []byte, stride int, src []byte) {
 	var grey [16]byte
 	for x := 0; len(src) >= 8; x += 4 {
 		decodeRamp(&grey, le.Uint64(src))
@@ -123,7 +123,7 @@ func putGrey(dst []byte, stride int, grey *[16]byte) {
 	}
 }
 
-func decodeBC5(dst []byte, stride int, src []byte) {
+func decodeBC5InGo(dst []byte, stride int, src []byte) {
 	var red, green [16]byte
 	blues := normalBlues()
 	for x := 0; len(src) >= 16; x += 12 {

@@ -2,6 +2,10 @@
 
 package pixel
 
-func decodeBC1(dst []byte, stride int, src []byte) { decodeBC1InGo(dst, stride, src) }
-
-func decodeBC7(dst []byte, stride int, src []byte) { decodeBC7InGo(dst, stride, src) }
+var (
+	decodeBC1 = decodeBC1InGo
+	decodeBC3 = decodeBC3InGo
+	decodeBC4 = decodeBC4InGo
+	decodeBC5 = decodeBC5InGo
+	decodeBC7 = decodeBC7InGo
+)

@@ -105,7 +105,9 @@ func TestShortDataIsAnError(t *testing.T) {
 }
 
 // twins are the plain Go forms of the decoders that have assembly.
-var twins = map[string]rowDecoder{"PF_DXT1": decodeBC1InGo, "PF_BC7": decodeBC7InGo}
+var twins = map[string]rowDecoder{
+	"PF_DXT1": decodeBC1InGo, "PF_DXT5": decodeBC3InGo, "PF_BC4": decodeBC4InGo, "PF_BC5": decodeBC5InGo, "PF_BC7": decodeBC7InGo,
+}
 
 // checkRow decodes between guard pages, and compares with the twin if there is one.
 func checkRow(t *testing.T, name string, blocks []byte, in, out guarded.Region) {

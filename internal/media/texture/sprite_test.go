@@ -110,3 +110,22 @@ func TestBadSpritesAreRefused(t *testing.T) {
 		wantError(t, err, want)
 	}
 }
+
+func FuzzSprite(f *testing.F) {
+	format := assets.Format{Release: 427}
+	sheet := withMips(assets.Texture{Format: "PF_DXT1", Width: 16, Height: 16})
+	fields := spriteFields("Baked", "/Game/T.T", assets.Vector2D{1, 2}, assets.Vector2D{5, 6})
+	seed := assets.Asset("/Game/S", spriteModule+"."+spriteClass, fields, nil).Write(format)
+	f.Add(append(seed.Main, seed.Exports...))
+	game := spriteGame(format, sheet, fields)
+	f.Fuzz(func(t *testing.T, main []byte) {
+		job := asset.NewLibrary(game, asset.Options{}).NewJob()
+		p, err := job.Open(assettest.File("S.uasset", main))
+		if err != nil || len(p.Exports) == 0 {
+			return
+		}
+		if sprite, err := Sprite(job, p, 0, property.Options{Mappings: func() *schema.Mappings { return nil }}); err == nil {
+			assettest.Bytes(t, sprite.File())
+		}
+	})
+}
