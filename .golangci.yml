@@ -13,59 +13,67 @@ linters:
     - unconvert
     - unparam
   settings:
-    # Imports point only up the layers of docs/architecture.md. Tests may look down.
+    # Imports point only down the layers of docs/architecture.md. Tests may look up.
     depguard:
       rules:
+        support:
+          list-mode: lax
+          files: ["${config-path}/internal/ecb/**", "${config-path}/internal/oodlelib/**", "${config-path}/internal/parallel/**", "${config-path}/internal/recent/**", "${config-path}/internal/version/**", "${config-path}/internal/wire/**", "${config-path}/internal/decompress/**", "${config-path}/internal/progress/**", "${config-path}/internal/warning/**", "!$test"]
+          deny: &ours [{pkg: github.com/uefs/uefs, desc: that would point up the layers}]
         oodle:
           list-mode: lax
           files: ["${config-path}/oodle/**", "${config-path}/internal/oodlestream/**", "!$test"]
-          deny: &ours [{pkg: github.com/uefs/uefs, desc: that would point down the layers}]
+          deny: *ours
           allow:
             - github.com/uefs/uefs/oodle
             - github.com/uefs/uefs/internal/oodlestream
-        support:
-          list-mode: lax
-          files: ["${config-path}/internal/ecb/**", "${config-path}/internal/oodlelib/**", "${config-path}/internal/parallel/**", "${config-path}/internal/recent/**", "${config-path}/internal/version/**", "!$test"]
-          deny: *ours
         tree:
           list-mode: lax
-          files: ["${config-path}/internal/tree/**", "${config-path}/internal/diskfile/**", "!$test"]
+          files: ["${config-path}/internal/tree/**", "${config-path}/internal/diskfile/**", "${config-path}/internal/facts/**", "!$test"]
           deny: *ours
           allow:
-            - github.com/uefs/uefs/internal/tree
-            - github.com/uefs/uefs/internal/parallel
-        container:
-          list-mode: lax
-          files: ["${config-path}/container/**", "!$test"]
-          deny: *ours
-          allow:
-            - github.com/uefs/uefs/container
-            - github.com/uefs/uefs/oodle
-            - github.com/uefs/uefs/internal/oodlestream
-            - github.com/uefs/uefs/internal/ecb
-            - github.com/uefs/uefs/internal/decompress
             - github.com/uefs/uefs/internal/tree
             - github.com/uefs/uefs/internal/diskfile
             - github.com/uefs/uefs/internal/parallel
-        lin:
+            - github.com/uefs/uefs/internal/version
+        sources:
           list-mode: lax
-          files: ["${config-path}/lin/**", "!$test"]
+          files: ["${config-path}/container/**", "${config-path}/lin/**", "!$test"]
           deny: *ours
           allow:
+            - github.com/uefs/uefs/container
             - github.com/uefs/uefs/lin
+            - github.com/uefs/uefs/oodle
+            - github.com/uefs/uefs/internal/oodlestream
+            - github.com/uefs/uefs/internal/decompress
+            - github.com/uefs/uefs/internal/ecb
+            - github.com/uefs/uefs/internal/wire
             - github.com/uefs/uefs/internal/recent
             - github.com/uefs/uefs/internal/tree
             - github.com/uefs/uefs/internal/diskfile
             - github.com/uefs/uefs/internal/parallel
         asset:
           list-mode: lax
-          files: ["${config-path}/internal/asset/**", "!$test", "!**/assettest/*"]
+          files: ["${config-path}/internal/asset/**", "!$test", "!**/*test/*"]
           deny: *ours
           allow:
             - github.com/uefs/uefs/internal/asset
             - github.com/uefs/uefs/internal/decompress
+            - github.com/uefs/uefs/internal/wire
             - github.com/uefs/uefs/internal/recent
             - github.com/uefs/uefs/oodle
+        formats:
+          list-mode: lax
+          files: ["${config-path}/internal/media/**", "${config-path}/internal/blueprint/**", "!$test", "!**/*test/*"]
+          deny: *ours
+          allow:
+            - github.com/uefs/uefs/internal/media
+            - github.com/uefs/uefs/internal/blueprint
+            - github.com/uefs/uefs/internal/asset
+            - github.com/uefs/uefs/internal/decompress
+            - github.com/uefs/uefs/internal/wire
+            - github.com/uefs/uefs/internal/recent
+            - github.com/uefs/uefs/internal/parallel
         convert:
           list-mode: lax
           files: ["${config-path}/convert/**", "!$test"]
@@ -73,21 +81,65 @@ linters:
           allow:
             - github.com/uefs/uefs/convert
             - github.com/uefs/uefs/internal/asset
+            - github.com/uefs/uefs/internal/media
             - github.com/uefs/uefs/internal/recent
-        game:
+        install:
           list-mode: lax
-          files: ["${config-path}/internal/game/**", "!$test"]
+          files: ["${config-path}/internal/install/**", "${config-path}/internal/layout/**", "!$test"]
           deny: *ours
           allow:
-            - github.com/uefs/uefs/internal/game
+            - github.com/uefs/uefs/internal/layout
             - github.com/uefs/uefs/container
             - github.com/uefs/uefs/lin
-            - github.com/uefs/uefs/convert
             - github.com/uefs/uefs/internal/asset
             - github.com/uefs/uefs/internal/tree
             - github.com/uefs/uefs/internal/diskfile
             - github.com/uefs/uefs/internal/oodlelib
             - github.com/uefs/uefs/internal/parallel
+        catalog:
+          list-mode: lax
+          files: ["${config-path}/internal/catalog/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/uefs/uefs/internal/install
+            - github.com/uefs/uefs/internal/layout
+            - github.com/uefs/uefs/internal/facts
+            - github.com/uefs/uefs/container
+            - github.com/uefs/uefs/convert
+            - github.com/uefs/uefs/internal/asset
+            - github.com/uefs/uefs/internal/tree
+            - github.com/uefs/uefs/internal/parallel
+        views:
+          list-mode: lax
+          files: ["${config-path}/internal/views/**", "${config-path}/internal/generate/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/uefs/uefs/internal/views
+            - github.com/uefs/uefs/internal/catalog
+            - github.com/uefs/uefs/internal/layout
+            - github.com/uefs/uefs/internal/facts
+            - github.com/uefs/uefs/convert
+            - github.com/uefs/uefs/lin
+            - github.com/uefs/uefs/internal/media
+            - github.com/uefs/uefs/internal/blueprint
+            - github.com/uefs/uefs/internal/asset
+            - github.com/uefs/uefs/internal/tree
+            - github.com/uefs/uefs/internal/diskfile
+            - github.com/uefs/uefs/internal/recent
+            - github.com/uefs/uefs/internal/parallel
+        game:
+          list-mode: lax
+          files: ["${config-path}/internal/game/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/uefs/uefs/internal/install
+            - github.com/uefs/uefs/internal/catalog
+            - github.com/uefs/uefs/internal/views
+            - github.com/uefs/uefs/internal/generate
+            - github.com/uefs/uefs/internal/facts
+            - github.com/uefs/uefs/internal/asset
+            - github.com/uefs/uefs/internal/tree
+            - github.com/uefs/uefs/internal/warning
             - github.com/uefs/uefs/internal/version
         operations:
           list-mode: lax
@@ -96,7 +148,19 @@ linters:
           allow:
             - github.com/uefs/uefs/internal/diff
             - github.com/uefs/uefs/internal/game
+            - github.com/uefs/uefs/internal/install
+            - github.com/uefs/uefs/internal/catalog
+            - github.com/uefs/uefs/internal/layout
+            - github.com/uefs/uefs/internal/views
+            - github.com/uefs/uefs/internal/media
+            - github.com/uefs/uefs/internal/blueprint
+            - github.com/uefs/uefs/internal/asset
+            - github.com/uefs/uefs/container
+            - github.com/uefs/uefs/lin
             - github.com/uefs/uefs/internal/tree
+            - github.com/uefs/uefs/internal/diskfile
+            - github.com/uefs/uefs/internal/progress
+            - github.com/uefs/uefs/internal/warning
             - github.com/uefs/uefs/internal/parallel
         fsnode:
           list-mode: lax
@@ -105,12 +169,29 @@ linters:
           allow:
             - github.com/uefs/uefs/internal/tree
             - github.com/uefs/uefs/internal/parallel
+        mount:
+          list-mode: lax
+          files: ["${config-path}/internal/mount/**", "!$test", "!**/*test/*"]
+          deny: *ours
+          allow:
+            - github.com/uefs/uefs/internal/mount
+            - github.com/uefs/uefs/fsnode
+            - github.com/uefs/uefs/internal/game
+            - github.com/uefs/uefs/internal/install
+            - github.com/uefs/uefs/internal/tree
+            - github.com/uefs/uefs/internal/diskfile
+            - github.com/uefs/uefs/internal/parallel
         library:
           list-mode: lax
           files: ["${config-path}/*.go", "!$test"]
           deny: *ours
           allow:
             - github.com/uefs/uefs/internal/game
+            - github.com/uefs/uefs/internal/install
+            - github.com/uefs/uefs/internal/views
+            - github.com/uefs/uefs/internal/asset
+            - github.com/uefs/uefs/container
+            - github.com/uefs/uefs/lin
             - github.com/uefs/uefs/internal/tree
         program:
           list-mode: lax

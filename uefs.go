@@ -4,7 +4,15 @@
 // mounts, and needs no FUSE.
 package uefs
 
-import "github.com/uefs/uefs/internal/game"
+import (
+	"context"
+	"maps"
+	"strconv"
+
+	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/install"
+	"github.com/uefs/uefs/internal/views"
+)
 
 // JSONFor says which assets get a .json sibling.
 type JSONFor string
@@ -49,42 +57,72 @@ type Options struct {
 	// Engine overrides the detected release, such as "4.27".
 	Engine string
 
+	// Flags are further flags that shape the tree, by their names on the command
+	// line, such as {"csv": "true"}. They win over the fields above.
+	Flags map[string]string
+
 	// Trace is the path of a recorded I/O trace for a .lin.
 	Trace string
 	// OodleLib is the path of an Oodle library to use instead of the built-in decoder.
 	OodleLib string
 	// NoCache neither reads nor writes the index cache in the user's cache folder.
 	NoCache bool
-	// Warn, if set, receives each distinct warning once, from any goroutine.
+	// Warn, if set, receives each distinct warning once. It is called on the way out
+	// of this package's functions, one call at a time, and may itself use the FS.
 	Warn func(error)
+}
+
+func (o *Options) views() views.Options {
+	chosen := views.Options{
+		"json-for": string(o.JSONFor), "json-style": string(o.JSONStyle), "csv": strconv.FormatBool(o.CSV), "lang": o.Lang,
+		"exports": strconv.FormatBool(o.Exports), "legacy": strconv.FormatBool(o.Legacy), "legacy-version": o.LegacyVersion,
+		"engine": o.Engine,
+	}
+	maps.Copy(chosen, o.Flags)
+	return chosen
 }
 
 // Open merges sources into one tree; a later source wins over an earlier one.
 // A source is a game's folder, a container, a package or a .lin. Open fails only
 // if nothing opens: see [FS.LeftOut].
 func Open(sources []string, o Options) (*FS, error) {
-	g, err := game.Open(sources, game.Options{
-		Shape: game.Shape{
-			JSONFor: game.JSONFor(o.JSONFor), JSONStyle: game.JSONStyle(o.JSONStyle), CSV: o.CSV, Lang: o.Lang,
-			Exports: o.Exports, Legacy: o.Legacy, LegacyVersion: o.LegacyVersion, Engine: o.Engine,
+	return OpenContext(context.Background(), sources, o)
+}
+
+// OpenContext is [Open], but gives up once ctx ends. ctx has no bearing on the FS
+// that it returns; see [FS.WithContext].
+func OpenContext(ctx context.Context, sources []string, o Options) (*FS, error) {
+	warnings := &warningQueue{report: o.Warn}
+	defer warnings.deliver()
+	g, err := game.Open(ctx, sources, game.Options{
+		Options: install.Options{
+			Keys: o.Keys, KeyFiles: o.KeyFiles, Mappings: o.Mappings, Trace: o.Trace, OodleLib: o.OodleLib, Warn: warnings.add,
 		},
-		Keys: o.Keys, KeyFiles: o.KeyFiles, Mappings: o.Mappings, Trace: o.Trace, OodleLib: o.OodleLib,
-		NoCache: o.NoCache, Warn: o.Warn,
+		Views: o.views(), NoCache: o.NoCache,
 	})
 	if err != nil {
-		return nil, err
+		return nil, withSentinel(err)
 	}
-	return &FS{g}, nil
+	return &FS{g, warnings, context.Background()}, nil
 }
 
 // An FS is an open game. Names ignore case, and files implement [io.ReaderAt]
 // and [io.Seeker]. It is safe for concurrent use.
-type FS struct{ game *game.Game }
+type FS struct {
+	game     *game.Game
+	warnings *warningQueue
+	ctx      context.Context
+}
+
+// WithContext returns the same open game under a context. Once that ends, a file
+// that is being made is given up, and calls on the result and its files fail.
+// Closing either FS closes both.
+func (f *FS) WithContext(ctx context.Context) *FS { return &FS{f.game, f.warnings, ctx} }
 
 // LeftOut says which containers, or paths in them, the tree lacks, and why.
 func (f *FS) LeftOut() (causes []error) {
 	for _, gap := range f.game.Gaps {
-		causes = append(causes, gap.Err)
+		causes = append(causes, withSentinel(gap.Err))
 	}
 	return causes
 }
@@ -92,5 +130,6 @@ func (f *FS) LeftOut() (causes []error) {
 // Close saves the index cache and releases the sources.
 func (f *FS) Close() error {
 	f.game.Close()
+	f.warnings.deliver()
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"github.com/uefs/uefs/bench/internal/report"
-	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/install"
 	"github.com/uefs/uefs/internal/parallel"
 	"github.com/uefs/uefs/internal/synth/linear"
 )
@@ -93,7 +93,7 @@ func linTrace(l *lab) []report.Row {
 
 // checkReplay keeps a replay that stops early from passing for a fast one.
 func (l *lab) checkReplay(method string, args []string) {
-	var info struct{ Containers []game.Description }
+	var info struct{ Containers []install.Description }
 	_, output := l.captured(l.uefs(args...), 0)
 	check(json.Unmarshal(output, &info))
 	if c := info.Containers[0].Coverage; c.Method != method || c.Failure != nil {

@@ -3,6 +3,7 @@
 package fsnode
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -57,17 +58,23 @@ func (f *fileSystem) Init(server *fuse.Server) {
 }
 
 func (f *fileSystem) fail(node tree.Node, err error) fuse.Status {
+	if errors.Is(err, errCallerDied) {
+		return fuse.EINTR
+	}
 	f.options.Counters.Errors.Add(1)
 	f.options.Log(fmt.Errorf("%s: %w", f.tree.Path(node), err))
 	return fuse.EIO
 }
 
-func (f *fileSystem) Lookup(_ <-chan struct{}, in *fuse.InHeader, name string, out *fuse.EntryOut) fuse.Status {
+func (f *fileSystem) Lookup(interrupt <-chan struct{}, in *fuse.InHeader, name string, out *fuse.EntryOut) fuse.Status {
 	dir, _ := f.aliases.resolve(in.NodeId)
 	entry, err := f.tree.Lookup(dir, name)
 	if err == fs.ErrNotExist { //nolint:errorlint // a wrapped one is a missing data file
 		out.SetEntryTimeout(forever) // the kernel caches node id 0, but not ENOENT
 		return fuse.OK
+	}
+	if _, hasCause := errors.AsType[tree.AbsentError](err); hasCause {
+		return fuse.ENOENT // not cached, since a read that failed may work the next time
 	}
 	if err != nil {
 		return f.fail(dir, err)
@@ -75,7 +82,7 @@ func (f *fileSystem) Lookup(_ <-chan struct{}, in *fuse.InHeader, name string, o
 	if f.tree.IsVolatile(entry.Node) {
 		return f.lookupSnapshot(entry.Node, out)
 	}
-	attr, err := f.tree.Stat(entry.Node)
+	attr, err := f.stat(interrupt, in.Pid, entry.Node)
 	if err != nil {
 		return f.fail(entry.Node, err)
 	}
@@ -86,8 +93,17 @@ func (f *fileSystem) Lookup(_ <-chan struct{}, in *fuse.InHeader, name string, o
 	return fuse.OK
 }
 
+func (f *fileSystem) stat(interrupt <-chan struct{}, caller uint32, node tree.Node) (tree.Attr, error) {
+	if attr, known := f.tree.KnownStat(node); known {
+		return attr, nil
+	}
+	ctx, release := untilCallerDies(interrupt, caller)
+	defer release()
+	return f.tree.Stat(ctx, node)
+}
+
 func (f *fileSystem) lookupSnapshot(node tree.Node, out *fuse.EntryOut) fuse.Status {
-	snapshot, err := f.tree.Open(node)
+	snapshot, err := f.tree.Open(context.Background(), node)
 	if err != nil {
 		return f.fail(node, err)
 	}
@@ -99,14 +115,14 @@ func (f *fileSystem) lookupSnapshot(node tree.Node, out *fuse.EntryOut) fuse.Sta
 
 func (f *fileSystem) Forget(id, lookups uint64) { f.aliases.forget(id, lookups) }
 
-func (f *fileSystem) GetAttr(_ <-chan struct{}, in *fuse.GetAttrIn, out *fuse.AttrOut) fuse.Status {
+func (f *fileSystem) GetAttr(interrupt <-chan struct{}, in *fuse.GetAttrIn, out *fuse.AttrOut) fuse.Status {
 	out.SetTimeout(forever)
 	node, snapshot := f.aliases.resolve(in.NodeId)
 	if snapshot != nil {
 		f.fillAttr(&out.Attr, node, snapshot.Attr())
 		return fuse.OK
 	}
-	attr, err := f.tree.Stat(node)
+	attr, err := f.stat(interrupt, in.Pid, node)
 	if err != nil {
 		return f.fail(node, err)
 	}
@@ -150,17 +166,22 @@ func (f *fileSystem) Open(_ <-chan struct{}, _ *fuse.OpenIn, out *fuse.OpenOut) 
 
 func (f *fileSystem) Flush(<-chan struct{}, *fuse.FlushIn) fuse.Status { return fuse.ENOSYS }
 
-func (f *fileSystem) Read(_ <-chan struct{}, in *fuse.ReadIn, reply []byte) (fuse.ReadResult, fuse.Status) {
+func (f *fileSystem) Read(interrupt <-chan struct{}, in *fuse.ReadIn, reply []byte) (fuse.ReadResult, fuse.Status) {
 	node, snapshot := f.aliases.resolve(in.NodeId)
 	f.pusher.reading.Add(1)
 	defer f.pusher.reading.Add(-1)
 	reply = reply[:min(len(reply), int(in.Size))]
 	var n int
 	var err error
-	if snapshot != nil {
+	switch {
+	case snapshot != nil:
 		n, err = snapshot.Data.ReadAt(reply, int64(in.Offset))
-	} else {
-		n, err = f.tree.ReadAt(node, reply, int64(in.Offset))
+	case node.IsGenerated():
+		ctx, release := untilCallerDies(interrupt, in.Pid)
+		defer release()
+		n, err = f.tree.ReadAt(ctx, node, reply, int64(in.Offset))
+	default:
+		n, err = f.tree.ReadAt(context.Background(), node, reply, int64(in.Offset))
 	}
 	// The kernel takes a short read for the end of the file, so none may follow an error.
 	if err != nil && !f.endsAt(node, snapshot, int64(in.Offset)+int64(n), err) {

@@ -3,6 +3,7 @@
 package fsnode
 
 import (
+	"context"
 	"errors"
 	"io"
 	"sync"
@@ -105,7 +106,7 @@ func (p *pusher) push() bool {
 			return
 		}
 		data := p.buffers[worker][:p.files[i].size]
-		n, err := p.tree.ReadAt(p.files[i].node, data, 0)
+		n, err := p.tree.ReadAt(context.Background(), p.files[i].node, data, 0)
 		if n < len(data) || err != nil && !errors.Is(err, io.EOF) || !p.store(uint64(p.files[i].node), 0, data).Ok() {
 			failed.Store(true)
 		}

@@ -28,7 +28,7 @@ func TestPushesFollowOnlyALoneReaderInOrder(t *testing.T) {
 	if err := (pack.IoStore{}).Write(path, files...); err != nil {
 		t.Fatal(err)
 	}
-	g, err := game.Open([]string{path}, game.Options{NoCache: true})
+	g, err := game.Open(t.Context(), []string{path}, game.Options{NoCache: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/uefs/uefs/internal/fixture"
-	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/install"
 	"github.com/uefs/uefs/internal/synth/linear"
 	"github.com/uefs/uefs/lin"
 )
@@ -111,7 +111,7 @@ func TestInfoReportsCoverage(t *testing.T) {
 	contains(t, u.uefs("info", sampleMenu()).exits(0).isQuiet().stdout,
 		fmt.Sprintf("common.lin: %d of %[1]d bytes consumed (100%%)", common), "165 of 206 exports complete in 16 packages, 9 of them guessed")
 
-	info := parseJSON[struct{ Containers []game.Description }](t, u.uefs("info", "--format", "json", sampleMenu()).stdout)
+	info := parseJSON[struct{ Containers []install.Description }](t, u.uefs("info", "--format", "json", sampleMenu()).stdout)
 	coverage := info.Containers[0].Coverage
 	equal(t, "streams", coverage.Streams, []lin.StreamCoverage{{File: "common.lin", Size: common, Consumed: common}, {File: "menu.lin", Size: level, Consumed: level}})
 	equal(t, "the table's end", coverage.TableEnd, len(menu.Common.Prefix)+bytes.Index(menu.Common.Body, []byte("\xC1\x83\x2A\x9E")))

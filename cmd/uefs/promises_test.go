@@ -10,6 +10,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -124,6 +125,9 @@ func describeType(t types.Type) string {
 	return fmt.Sprintf("func(%s%s) (%s)", list(signature.Params()), variadic, list(signature.Results()))
 }
 
+// rowName matches the name of a row or a text of the sample, which is no promise.
+var rowName = regexp.MustCompile(`^(Items\.json \.RowStruct|Items\.json fmodel \[\]\.Rows|Strings\.json \.\$strings|Game\.json \.\w+)\.\w+`)
+
 // jsonShapes runs on the samples. The shapes of a table's values are pinned,
 // value by value, in package convert.
 func jsonShapes(t *testing.T) (lines []string) {
@@ -133,7 +137,9 @@ func jsonShapes(t *testing.T) (lines []string) {
 	must(t, os.CopyFS(u.path("Paks"), os.DirFS(samples+"/sample/Lantern/Lantern/Content/Paks")))
 	keys, asJSON := "--keys="+samples+"/sample/keys.txt", "--format=json"
 	add := func(name, document string) {
-		lines = append(lines, shapesOf(t, name+" ", json.RawMessage(document))...)
+		for _, line := range shapesOf(t, name+" ", json.RawMessage(document)) {
+			lines = append(lines, rowName.ReplaceAllString(line, "$1.*"))
+		}
 	}
 	add("ls", u.uefs("ls", asJSON, keys, "Paks").exits(0).stdout)
 	add("info", u.uefs("info", asJSON, keys, "Paks").exits(0).stdout)

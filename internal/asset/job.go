@@ -19,6 +19,8 @@ type Job struct {
 	links    map[*Package]*links
 	weight   int
 	err      error
+	// searched is set once another package, or a container's header, was looked for.
+	searched bool
 }
 
 type opened struct {
@@ -38,6 +40,10 @@ func (j *Job) Touch(t time.Time) { j.modTime = later(j.modTime, t) }
 
 // ModTime returns the time of the newest input so far.
 func (j *Job) ModTime() time.Time { return j.modTime }
+
+// SearchedGame reports whether the job's results may depend on more of the game
+// than the packages given to Open, their side files and the global container.
+func (j *Job) SearchedGame() bool { return j.searched }
 
 // Err returns the first ReadError that left a reference unresolved.
 func (j *Job) Err() error { return j.err }
@@ -88,6 +94,7 @@ type packageRef struct {
 // find turns to the redirects only for a package that is absent, which saves
 // most conversions from reading every container header.
 func (j *Job) find(ref packageRef) (f File, found bool) {
+	j.searched = true
 	r := j.library.resolver
 	if ref.name == "" {
 		f, found = r.PackageByID(ref.id)

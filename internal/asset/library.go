@@ -51,7 +51,7 @@ type Library struct {
 	mainStore func() *store
 	// mappedTypes holds, by module, the objects that the mappings would be in it.
 	mappedTypes *recent.Cache[map[ObjectID]*Object]
-	// classKinds holds the classVerdict of each ObjectID that was sniffed.
+	// classKinds holds the classGuess of each ObjectID that was sniffed.
 	classKinds sync.Map
 }
 
@@ -59,7 +59,7 @@ type Library struct {
 func NewLibrary(r Resolver, o Options) *Library {
 	const warningsKept = 1 << 16
 	l := &Library{
-		resolver: r, options: o, packages: recent.New[*Package](cacheSize), warned: recent.New[struct{}](warningsKept),
+		resolver: r, options: o, packages: recent.NewElastic[*Package](cacheSize, cacheSize+maxWeight), warned: recent.New[struct{}](warningsKept),
 		mappedTypes: recent.New[map[ObjectID]*Object](cacheSize),
 	}
 	l.scripts, l.stores, l.mainStore = sync.OnceValue(l.loadScripts), sync.OnceValue(l.loadStores), sync.OnceValue(l.peekMainStore)

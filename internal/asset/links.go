@@ -173,6 +173,7 @@ func (l *links) storedImports() (list []byte) {
 	if !slices.ContainsFunc(l.p.Imports, func(i Import) bool { return i.ID.kind() != idScript }) {
 		return nil
 	}
+	l.job.searched = true
 	var from *store
 	id := PackageID(l.p.Name)
 	for _, s := range l.job.library.stores() {

@@ -5,15 +5,43 @@ import (
 	"slices"
 )
 
-// Sniff returns what Job.TableKind would for the package's first top-level
-// table, a certain one before any other. For nearly every package that takes
-// one read and no allocation.
+// A Survey is what the start of a package's header shows.
+type Survey struct {
+	// Class is that of the main export, such as "Texture2D". It is empty where
+	// naming it takes other files; Job.MainClass then may.
+	Class string
+	// Table is what Job.TableKind would give for the first top-level table, a
+	// certain one before any other.
+	Table   TableKind
+	Certain bool
+}
+
+// Survey takes one read, and little or no allocation, for nearly every package.
+func (l *Library) Survey(f File) (Survey, error) {
+	h, err := readHead(f.Main)
+	if err != nil {
+		return Survey{}, err
+	}
+	defer h.release()
+	var survey Survey
+	survey.Table, survey.Certain, err = l.sniff(h, f)
+	if err == nil {
+		survey.Class, err = l.quickMainClass(h, f)
+	}
+	return survey, err
+}
+
+// Sniff is Survey without the class.
 func (l *Library) Sniff(f File) (kind TableKind, certain bool, err error) {
 	h, err := readHead(f.Main)
 	if err != nil {
 		return NoTable, true, err
 	}
 	defer h.release()
+	return l.sniff(h, f)
+}
+
+func (l *Library) sniff(h *head, f File) (kind TableKind, certain bool, err error) {
 	sniff := l.sniffZen
 	if h.isLegacy() {
 		sniff = l.sniffLegacy
@@ -47,7 +75,7 @@ func (l *Library) sniffZen(h *head) (kind TableKind, decided bool, err error) {
 	if err != nil {
 		return NoTable, false, err
 	}
-	tagged, unsettled := s.flags&FlagUnversionedProperties == 0, false
+	tagged, unknownClass := s.flags&FlagUnversionedProperties == 0, false
 	for entry := range slices.Chunk(h.data[s.exportMap:s.exportsEnd], zenExportSize) {
 		if !isTopLevel(ObjectID(le.Uint64(entry[24:])).kind() == idKind, le.Uint32(entry[64:])) {
 			continue
@@ -56,42 +84,39 @@ func (l *Library) sniffZen(h *head) (kind TableKind, decided bool, err error) {
 		if kind, known := tableKindsByID[class]; known {
 			return kind, true, nil
 		}
-		var verdict classVerdict
+		var guess classGuess
 		if class.kind() == idScript {
 			var named bool
 			// A class that goes unnamed here may yet be guessed from the whole header.
-			if verdict, named = l.judgeScript(class); !named && (!tagged || l.options.Types != nil) {
+			if guess, named = l.guessScriptKind(class); !named && (!tagged || l.options.Types != nil) {
 				return NoTable, false, nil
 			}
 		}
-		if verdict.kind != NoTable && (verdict.settled || !tagged) {
-			return verdict.kind, true, nil
+		if guess.kind != NoTable && (guess.known || !tagged) {
+			return guess.kind, true, nil
 		}
-		unsettled = unsettled || !verdict.settled
+		unknownClass = unknownClass || !guess.known
 	}
-	if !tagged || !unsettled {
+	if !tagged || !unknownClass {
 		return NoTable, true, nil
 	}
 	names, _ := s.names(h.data)
 	return NoTable, !bytes.Contains(names.text, []byte(rowStruct)), nil
 }
 
-// judgeScript remembers its verdict on each class that has a name, so no more
+// guessScriptKind remembers its guess on each class that has a name, so no more
 // are kept than the global container lists.
-func (l *Library) judgeScript(class ObjectID) (verdict classVerdict, named bool) {
+func (l *Library) guessScriptKind(class ObjectID) (guess classGuess, named bool) {
 	if known, found := l.classKinds.Load(class); found {
-		return known.(classVerdict), true
+		return known.(classGuess), true
 	}
-	o := l.scripts().object(class)
+	o := l.scriptObject(class)
 	if o == nil {
-		o = commonScripts()[class]
+		return classGuess{}, false
 	}
-	if o == nil {
-		return classVerdict{}, false
-	}
-	verdict = l.judgeClass(o.Name)
-	l.classKinds.Store(class, verdict)
-	return verdict, true
+	guess = l.guessKind(o.Name)
+	l.classKinds.Store(class, guess)
+	return guess, true
 }
 
 // sniffLegacy rules out a package that has none of the names that a table

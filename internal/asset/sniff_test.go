@@ -33,6 +33,9 @@ func sniff(t testing.TB, library *asset.Library, f asset.File) verdict {
 	if got := (verdict{kind, certain}); got != want {
 		t.Errorf("%s is sniffed as %v, and its exports say %v", f.Path, got, want)
 	}
+	if survey, err := library.Survey(f); err != nil || survey.Class != "" && survey.Class != job.MainClass(p) || survey.Class == "" && p.Zen == nil {
+		t.Errorf("%s is surveyed as %+v, %v, and its class is %q", f.Path, survey, err, job.MainClass(p))
+	}
 	return want
 }
 

@@ -44,32 +44,32 @@ var tableKindsByID, tableKindsByName = func() (map[ObjectID]TableKind, map[strin
 // rowStruct is a property that every DataTable has, so a tagged one has the name.
 const rowStruct = "RowStruct"
 
-// A classVerdict is what the name of a class shows.
-type classVerdict struct {
+// A classGuess is what the name of a class shows.
+type classGuess struct {
 	kind TableKind
-	// settled is false if the class is unknown, and kind only follows from the
+	// known is false if the class is unknown, and kind only follows from the
 	// end of its name.
-	settled bool
+	known bool
 }
 
-func (l *Library) judgeClass(name string) classVerdict {
+func (l *Library) guessKind(name string) classGuess {
 	if kind, known := tableKindsByName[name]; known {
-		return classVerdict{kind, true}
+		return classGuess{kind, true}
 	}
 	if l.options.Types != nil {
 		if ancestry := l.options.Types.Ancestry(name); len(ancestry) > 0 {
 			for _, ancestor := range ancestry {
 				if kind, known := tableKindsByName[ancestor]; known {
-					return classVerdict{kind, true}
+					return classGuess{kind, true}
 				}
 			}
-			return classVerdict{NoTable, true}
+			return classGuess{NoTable, true}
 		}
 	}
 	if strings.HasSuffix(name, "DataTable") {
-		return classVerdict{kind: DataTable}
+		return classGuess{kind: DataTable}
 	}
-	return classVerdict{}
+	return classGuess{}
 }
 
 // TableKind tells a table by its class. No header gives a class's superclass,
@@ -85,19 +85,19 @@ func (j *Job) TableKind(p *Package, export int) (kind TableKind, certain bool) {
 			return kind, true
 		}
 	}
-	var verdict classVerdict
+	var guess classGuess
 	if e.Class < 0 && p.Imports[-1-e.Class].ID.kind() != idPackage {
 		if class := j.Object(p, e.Class); class.IsScript() && !class.Unresolved {
-			verdict = j.library.judgeClass(class.Name)
+			guess = j.library.guessKind(class.Name)
 		}
 	}
 	switch {
-	case verdict.settled || p.Unversioned():
-		return verdict.kind, true
+	case guess.known || p.Unversioned():
+		return guess.kind, true
 	case !e.TopLevel() || !j.linksOf(p).namesRowStruct():
 		return NoTable, true
 	}
-	return DataTable, verdict.kind == DataTable
+	return DataTable, guess.kind == DataTable
 }
 
 func (l *links) namesRowStruct() bool {

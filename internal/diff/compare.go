@@ -2,10 +2,14 @@ package diff
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/uefs/uefs/internal/layout"
+	"github.com/uefs/uefs/internal/progress"
 	"github.com/uefs/uefs/internal/tree"
+	"github.com/uefs/uefs/internal/views"
 )
 
 // An entry is one path of a task, stored or generated. A side that lacks it has
@@ -32,17 +36,17 @@ func (e *entry) only() Side {
 type comparison struct {
 	*run
 	*task
-	progress tree.MeteredWriter
-	// own are the asset's header and .uexp, or the single file, unless settled.
+	progress progress.Writer
+	// own are the asset's header and .uexp, or the single file, unless proven equal.
 	own []*entry
 	// document is its JSON or, failing that, its CSV.
 	document *entry
-	// exports are the files of its generated folder.
-	exports []*entry
+	// generated are the other files that are made from it, in folders too.
+	generated []*entry
 }
 
 func (r *run) compare(t *task) {
-	c := comparison{run: r, task: t, progress: tree.MeteredWriter{Context: r.ctx, Meter: r.meter, Share: t.weight}}
+	c := comparison{run: r, task: t, progress: progress.Writer{Context: r.ctx, Meter: r.meter, Share: t.weight}}
 	defer c.progress.Finish()
 	if err := c.gather(); err != nil {
 		c.giveUp(err)
@@ -53,7 +57,7 @@ func (r *run) compare(t *task) {
 	} else {
 		c.compareFiles(c.own)
 	}
-	c.compareFiles(c.exports)
+	c.compareFiles(c.generated)
 }
 
 // gather finds the task's files on both sides. A copy in an extracted folder
@@ -68,14 +72,20 @@ func (c *comparison) gather() error {
 		case e != nil:
 		case strings.Contains(name, "/"):
 			e = &entry{}
-			byPath[tree.Fold(path)], c.exports = e, append(c.exports, e)
-		case ofAsset && tree.HasSuffix(name, jsonSuffix):
+			byPath[tree.Fold(path)] = e
+			c.generated = append(c.generated, e)
+		case ofAsset && tree.HasSuffix(name, views.JSONSuffix):
 			e = &json
-		case ofAsset && tree.HasSuffix(name, csvSuffix):
+		case ofAsset && tree.HasSuffix(name, views.CSVSuffix):
 			e = &csv
+		case c.isSibling(name):
+			e = &entry{}
+			byPath[tree.Fold(path)] = e
+			c.generated = append(c.generated, e)
 		default:
 			e = &entry{}
-			byPath[tree.Fold(path)], c.own = e, append(c.own, e)
+			byPath[tree.Fold(path)] = e
+			c.own = append(c.own, e)
 		}
 		if !e.has(side) || c.games[side].Extracted == nil || isOwn(name) {
 			e.path, e.nodes[side] = path, node
@@ -85,7 +95,7 @@ func (c *comparison) gather() error {
 	}
 	for _, side := range []Side{Old, New} {
 		savedExports := false
-		for _, p := range c.unsettled {
+		for _, p := range c.unproven {
 			if p.has(side) {
 				s := c.stored(p, side)
 				name := s.Name()
@@ -95,7 +105,7 @@ func (c *comparison) gather() error {
 				place(side, name, s.Entry().Node)
 			}
 		}
-		generated, err := c.generated(side)
+		generated, err := c.generatedOn(side)
 		if err != nil {
 			return err
 		}
@@ -111,11 +121,17 @@ func (c *comparison) gather() error {
 		}
 	}
 	uncovered := func(e *entry) bool { return !c.covers(e) }
-	c.own, c.exports = slices.DeleteFunc(c.own, uncovered), slices.DeleteFunc(c.exports, uncovered)
+	c.own, c.generated = slices.DeleteFunc(c.own, uncovered), slices.DeleteFunc(c.generated, uncovered)
 	return nil
 }
 
-func isOwn(name string) bool { return isAsset(name) || tree.HasSuffix(name, exportDataSuffix) }
+func isOwn(name string) bool { return isAsset(name) || tree.HasSuffix(name, layout.ExportsEnding) }
+
+// isSibling tells a generated file from the task's head and its side files.
+func (c *comparison) isSibling(name string) bool {
+	_, _, isSideFile := layout.SplitSideFile(name)
+	return !isSideFile && tree.CompareNames(name, c.name(c.head)) != 0
+}
 
 // prefers is true of JSON, unless the patterns ask for the CSV alone.
 func (c *comparison) prefers(json *entry) bool {
@@ -125,10 +141,10 @@ func (c *comparison) prefers(json *entry) bool {
 
 // covers lets a folder's packages stand for all that is generated from them.
 func (c *comparison) covers(e *entry) bool {
-	return c.scope.covers(e.path) || !isOwn(e.path) && isAsset(c.name(c.head)) && c.scope.covers(c.name(c.head))
+	return c.scope.covers(e.path) || c.isSibling(path.Base(e.path)) && c.scope.covers(c.name(c.head))
 }
 
-func (c *comparison) generated(side Side) ([]tree.Entry, error) {
+func (c *comparison) generatedOn(side Side) ([]tree.Entry, error) {
 	if !c.head.has(side) {
 		return nil, nil
 	}
@@ -146,7 +162,7 @@ func in(side Side, err error) error {
 // giveUp reports an asset of which not even the header can be read.
 func (c *comparison) giveUp(err error) {
 	files := []pair{c.head}
-	for _, p := range c.unsettled {
+	for _, p := range c.unproven {
 		if p != c.head {
 			files = append(files, p)
 		}

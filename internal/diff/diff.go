@@ -11,9 +11,10 @@ import (
 	"sync"
 
 	"github.com/uefs/uefs/internal/diff/values"
-	"github.com/uefs/uefs/internal/game"
 	"github.com/uefs/uefs/internal/parallel"
+	"github.com/uefs/uefs/internal/progress"
 	"github.com/uefs/uefs/internal/tree"
+	"github.com/uefs/uefs/internal/views"
 )
 
 // A Side is one of the two games.
@@ -59,7 +60,7 @@ type File struct {
 // A Gap is a container that one side lacks, whole or in part.
 type Gap struct {
 	Side Side
-	game.Gap
+	tree.Gap
 }
 
 // A Report is the outcome of a comparison.
@@ -82,11 +83,13 @@ var errChanged = errors.New("a source changed during the comparison; run it agai
 
 type run struct {
 	ctx   context.Context
-	games [2]*game.Game
-	meter tree.Meter
+	games [2]*Build
+	meter progress.Meter
 	scope scope
 	gaps  gaps
 	dirs  []directory
+	// readsBulk is set if a change of bulk data can change a generated file.
+	readsBulk bool
 
 	mu     sync.Mutex
 	report Report
@@ -94,8 +97,9 @@ type run struct {
 
 // Run compares the files that a filter selects. It fails only if ctx ends, or a
 // source changes on disk meanwhile.
-func Run(ctx context.Context, before, after *game.Game, filter *tree.Filter, meter tree.Meter) (Report, error) {
-	r := &run{ctx: ctx, games: [2]*game.Game{before, after}, meter: meter}
+func Run(ctx context.Context, games [2]*Build, filter *tree.Filter, meter progress.Meter) (Report, error) {
+	r := &run{ctx: ctx, games: games, meter: meter}
+	r.readsBulk = slices.ContainsFunc(views.Enabled(games[New].Views), func(v *views.View) bool { return v.ReadsBulk })
 	r.scope.init(r.games, filter)
 	r.report.Kinds, r.report.Gaps = r.scope.kinds, r.gaps.init(r.games)
 
@@ -116,7 +120,7 @@ func Run(ctx context.Context, before, after *game.Game, filter *tree.Filter, met
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Status, b.Status))
 	})
 	slices.Sort(r.report.Undecoded)
-	if len(before.Changed())+len(after.Changed()) > 0 {
+	if len(games[Old].Changed())+len(games[New].Changed()) > 0 {
 		return r.report, errChanged
 	}
 	return r.report, context.Cause(ctx)

@@ -25,20 +25,18 @@ func TestAnUpdateDuringTheComparisonFailsIt(t *testing.T) {
 		}
 		return path
 	}
-	var games [2]*game.Game
-	for side, name := range []string{"old.pak", "new.pak"} {
-		g, err := game.Open([]string{write(name)}, game.Options{NoCache: true, Compared: true, Warn: func(error) {}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer g.Close()
-		games[side] = g
+	options := game.Options{NoCache: true}
+	games, err := Open(t.Context(), [2]Input{{[]string{write("old.pak")}, options}, {[]string{write("new.pak")}, options}}, nil)
+	if err != nil {
+		t.Fatal(err)
 	}
-	if report, err := Run(t.Context(), games[Old], games[New], nil, noMeter{}); err != nil || len(report.Files) > 0 {
+	defer games[Old].Close()
+	defer games[New].Close()
+	if report, err := Run(t.Context(), games, nil, noMeter{}); err != nil || len(report.Files) > 0 {
 		t.Fatalf("before the update: %+v, %v", report, err)
 	}
 	write("new.pak", pack.File{Path: "G/b.ini", Data: []byte("b")})
-	if _, err := Run(t.Context(), games[Old], games[New], nil, noMeter{}); !errors.Is(err, errChanged) {
+	if _, err := Run(t.Context(), games, nil, noMeter{}); !errors.Is(err, errChanged) {
 		t.Errorf("after it: got %v, want %v", err, errChanged)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/uefs/uefs/internal/tree"
+	"github.com/uefs/uefs/internal/views"
 )
 
 // compareFiles reports each entry by itself.
@@ -32,7 +33,7 @@ func (c *comparison) compareFile(e *entry) (f File, differs bool) {
 		return File{Path: e.path, Status: NotCompared, Err: err}, true
 	}
 	ours := c.isOurs(e, Old) && c.isOurs(e, New)
-	if hasValues := tree.HasSuffix(e.path, jsonSuffix) || ours && tree.HasSuffix(e.path, csvSuffix); !hasValues || same && !ours {
+	if hasValues := tree.HasSuffix(e.path, views.JSONSuffix) || ours && tree.HasSuffix(e.path, views.CSVSuffix); !hasValues || same && !ours {
 		return f, !same
 	}
 	found, err := c.compareValues(e)

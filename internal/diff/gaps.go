@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/install"
 	"github.com/uefs/uefs/internal/tree"
 )
 
@@ -14,7 +14,7 @@ import (
 // have it in a container that did not open, or only in part.
 type gaps struct {
 	// failed holds each side's gaps by the container's own name, and by path.
-	failed [2]map[string]*game.Gap
+	failed [2]map[string]*tree.Gap
 	// unmatched names a gap that has no namesake on the other side, so that any
 	// file might have moved there.
 	unmatched [2]string
@@ -22,12 +22,12 @@ type gaps struct {
 
 func containerKey(name string) string { return tree.Fold(path.Base(name)) }
 
-func (g *gaps) init(games [2]*game.Game) (all []Gap) {
+func (g *gaps) init(games [2]*Build) (all []Gap) {
 	for _, side := range sides {
-		g.failed[side] = map[string]*game.Gap{}
-		for _, gap := range games[side].Gaps {
+		g.failed[side] = map[string]*tree.Gap{}
+		for _, gap := range slices.Concat(games[side].UnlistedFolders, games[side].Gaps) {
 			all = append(all, Gap{side, gap})
-			isNamesake := func(c *game.Container) bool { return containerKey(c.Name) == containerKey(gap.Container) }
+			isNamesake := func(c *install.Container) bool { return containerKey(c.Name) == containerKey(gap.Container) }
 			if !slices.ContainsFunc(games[side].Containers, isNamesake) { // a loose file or a folder
 				g.failed[side]["/"+tree.Fold(gap.Container)] = &gap
 				continue

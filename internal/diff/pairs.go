@@ -1,9 +1,13 @@
 package diff
 
 import (
-	"github.com/uefs/uefs/internal/game"
+	"path"
+	"slices"
+
+	"github.com/uefs/uefs/internal/layout"
 	"github.com/uefs/uefs/internal/parallel"
 	"github.com/uefs/uefs/internal/tree"
+	"github.com/uefs/uefs/internal/views"
 )
 
 // A directory is one path in both games. It is zero on a side that lacks it.
@@ -102,16 +106,16 @@ func mergeChildren(dirs [2]tree.Stored, visit func([2]tree.Stored)) {
 	}
 }
 
-// settle marks the pairs whose stored hashes prove them equal.
-func (r *run) settle(pairs []pair) []bool {
+// markEqual marks the pairs whose stored hashes prove them equal.
+func (r *run) markEqual(pairs []pair) []bool {
 	const batch = 2048
-	settled := make([]bool, len(pairs))
+	equal := make([]bool, len(pairs))
 	parallel.For((len(pairs)+batch-1)/batch, func(b int) {
 		for i := b * batch; i < min((b+1)*batch, len(pairs)) && r.ctx.Err() == nil; i++ {
-			settled[i] = pairs[i].has(Old) && pairs[i].has(New) && sameDigest(r.stored(pairs[i], Old), r.stored(pairs[i], New))
+			equal[i] = pairs[i].has(Old) && pairs[i].has(New) && sameDigest(r.stored(pairs[i], Old), r.stored(pairs[i], New))
 		}
 	})
-	return settled
+	return equal
 }
 
 func sameDigest(a, b tree.Stored) bool {
@@ -141,7 +145,7 @@ func (r *run) find(dir int32, name string) (p pair, found bool) {
 }
 
 func isAsset(name string) bool {
-	for _, extension := range game.AssetExtensions() {
+	for _, extension := range views.AssetExtensions {
 		if tree.HasSuffix(name, extension) {
 			return true
 		}
@@ -149,34 +153,28 @@ func isAsset(name string) bool {
 	return false
 }
 
-// The endings of what belongs to an asset.
-const (
-	exportDataSuffix = ".uexp"
-	jsonSuffix       = ".json"
-	csvSuffix        = ".csv"
-	exportsSuffix    = ".exports"
-)
+// isOrigin reports whether something may be generated from a file of some name.
+func (r *run) isOrigin(name string) bool {
+	return isAsset(name) || slices.ContainsFunc(r.games[New].Tree.Outputs(), func(o tree.Output) bool {
+		return slices.ContainsFunc(o.Extensions, func(extension string) bool { return tree.HasSuffix(name, extension) })
+	})
+}
 
-// headOf returns the asset that a file belongs to, or else the file itself. A
-// package has its .uexp, and whatever was generated from it and then extracted.
+// headOf returns the file that another belongs to, or else that one itself. A
+// package has its .uexp, its bulk data if a view reads that, and whatever was
+// generated from it and then extracted.
 func (r *run) headOf(p pair) pair {
 	name, dir := r.name(p), r.dirs[p.dir]
 	var head pair
 	found := false
-	switch {
-	case tree.HasSuffix(name, exportDataSuffix):
-		head, found = r.assetFor(p.dir, name, exportDataSuffix)
-	case !r.onlyExtracted(p):
-	case tree.HasSuffix(dir.path, exportsSuffix):
-		folder := dir.on[New]
-		if folder == (tree.Stored{}) {
-			folder = dir.on[Old]
+	switch _, ending, isSideFile := layout.SplitSideFile(name); {
+	case isSideFile && (r.readsBulk || tree.HasSuffix(ending, layout.ExportsEnding)):
+		head, found = r.originFor(p.dir, name, tree.Output{Suffix: ending, Extensions: views.AssetExtensions})
+	case r.onlyExtracted(p):
+		head, found = r.savedFrom(dir.parent, path.Base(dir.path), true)
+		if !found {
+			head, found = r.savedFrom(p.dir, name, false)
 		}
-		head, found = r.assetFor(dir.parent, folder.Name(), exportsSuffix)
-	case tree.HasSuffix(name, jsonSuffix):
-		head, found = r.assetFor(p.dir, name, jsonSuffix)
-	case tree.HasSuffix(name, csvSuffix):
-		head, found = r.assetFor(p.dir, name, csvSuffix)
 	}
 	if !found {
 		return p
@@ -184,20 +182,30 @@ func (r *run) headOf(p pair) pair {
 	return head
 }
 
+// savedFrom finds the origin of a file or folder that `uefs extract` wrote.
+func (r *run) savedFrom(dir int32, name string, isFolder bool) (pair, bool) {
+	for _, output := range r.games[New].Tree.Outputs() {
+		if output.IsFolder == isFolder && !output.Replaces && tree.HasSuffix(name, output.Suffix) {
+			return r.originFor(dir, name, output)
+		}
+	}
+	return pair{}, false
+}
+
 // onlyExtracted is false for a file that a game itself ships.
 func (r *run) onlyExtracted(p pair) bool {
 	return (!p.has(Old) || r.games[Old].Extracted != nil) && (!p.has(New) || r.games[New].Extracted != nil)
 }
 
-// assetFor leads from X.json, or from X.uasset.json where X.json is taken, to X.uasset.
-func (r *run) assetFor(dir int32, name, suffix string) (pair, bool) {
-	stem := name[:len(name)-len(suffix)]
-	if head, found := r.find(dir, stem); found && isAsset(stem) {
+// originFor leads from X.json, or from X.uasset.json where X.json is taken, to X.uasset.
+func (r *run) originFor(dir int32, name string, output tree.Output) (pair, bool) {
+	stem := name[:len(name)-len(output.Suffix)]
+	if head, found := r.find(dir, stem); found && slices.Contains(output.Extensions, tree.ExtensionOf(stem)) {
 		return head, true
 	}
-	for _, extension := range game.AssetExtensions() {
+	for _, extension := range output.Extensions {
 		if head, found := r.find(dir, stem+extension); found {
-			_, hasLongName := r.find(dir, stem+extension+suffix)
+			_, hasLongName := r.find(dir, stem+extension+output.Suffix)
 			return head, !hasLongName
 		}
 	}

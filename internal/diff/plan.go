@@ -10,8 +10,8 @@ import (
 // A task is an asset with what belongs to it, or any other single file.
 type task struct {
 	head pair
-	// unsettled are those of its stored files that no hash proves equal.
-	unsettled []pair
+	// unproven are those of its stored files that no hash proves equal.
+	unproven []pair
 	// reconvert is set if its values may differ even where its bytes do not.
 	reconvert bool
 	layer     int
@@ -23,21 +23,24 @@ type task struct {
 // plan returns what has to be read, in the order of the data on disk.
 func (r *run) plan() (tasks []*task) {
 	pairs := r.pairUp()
-	settled, reconverts := r.settle(pairs), r.reconversions()
+	equal := r.markEqual(pairs)
+	reconverts := r.reconversions()
 	byHead := map[pair]*task{}
 	for i, p := range pairs {
 		reconvert := reconverts(p)
-		if settled[i] && !reconvert {
+		if equal[i] && !reconvert {
 			continue
 		}
 		head := r.headOf(p)
 		t := byHead[head]
 		if t == nil {
 			t = &task{head: head}
-			byHead[head], tasks = t, append(tasks, t)
+			byHead[head] = t
+			tasks = append(tasks, t)
 		}
-		if t.reconvert = t.reconvert || reconvert; !settled[i] {
-			t.unsettled = append(t.unsettled, p)
+		t.reconvert = t.reconvert || reconvert
+		if !equal[i] {
+			t.unproven = append(t.unproven, p)
 		}
 	}
 	tasks = slices.DeleteFunc(tasks, func(t *task) bool { return !r.mayMatter(t) })
@@ -48,30 +51,13 @@ func (r *run) plan() (tasks []*task) {
 	return tasks
 }
 
-// reconversions picks the assets that equal bytes do not settle. One that only
-// shows another's text is not among them: that change is told once, at its source.
-func (r *run) reconversions() func(pair) bool {
-	before, after := r.games[Old], r.games[New]
-	if !after.Generates() {
-		return func(pair) bool { return false }
-	}
-	if before.Extracted != nil || after.Extracted != nil || !after.ConvertsLike(before) {
-		return func(p pair) bool { return isAsset(r.name(p)) }
-	}
-	relinked := map[int32]bool{}
-	for _, s := range after.Relinked(before) {
-		relinked[int32(s.Position())] = true
-	}
-	return func(p pair) bool { return relinked[p.on[New]] }
-}
-
 // mayMatter reports, without reading, whether any of a task's files could be in
 // scope. It counts those that are selected, but of a kind that is not covered.
 func (r *run) mayMatter(t *task) (matters bool) {
 	if r.scope.isEverything() {
 		return true
 	}
-	for _, p := range t.unsettled {
+	for _, p := range t.unproven {
 		switch path := r.path(p); {
 		case !r.scope.selects(path):
 		case r.scope.covers(path):
@@ -80,7 +66,7 @@ func (r *run) mayMatter(t *task) (matters bool) {
 			r.report.Uncovered++
 		}
 	}
-	if matters || !isAsset(r.name(t.head)) {
+	if matters || !r.isOrigin(r.name(t.head)) {
 		return matters
 	}
 	covered := r.scope.covers(r.name(t.head))
@@ -97,7 +83,7 @@ func (r *run) weigh(t *task) {
 	const headerCost = 64 << 10
 	s, _ := r.latest(t.head)
 	t.layer, t.order, t.weight = s.Layer(), tree.DiskOrder(s.Source(), s.Number()), min(s.Size(), headerCost)
-	for _, p := range t.unsettled {
+	for _, p := range t.unproven {
 		if p.has(Old) && p.has(New) {
 			t.weight += r.stored(p, Old).Size() + r.stored(p, New).Size()
 		}

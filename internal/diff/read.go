@@ -14,6 +14,7 @@ import (
 
 	"github.com/uefs/uefs/internal/diff/values"
 	"github.com/uefs/uefs/internal/tree"
+	"github.com/uefs/uefs/internal/views"
 )
 
 // maxDocumentSize bounds the JSON that is compared by its values, in bytes.
@@ -30,12 +31,33 @@ func (c *comparison) sameBytes(e *entry) (bool, error) {
 	for _, side := range sides {
 		hash.Reset()
 		c.progress.To = hash
-		if _, err := c.games[side].Tree.Copy(e.nodes[side], &c.progress); err != nil {
+		if _, err := c.games[side].Tree.Copy(c.ctx, e.nodes[side], &c.progress); err != nil {
 			return false, in(side, err)
 		}
 		hash.Sum(sums[side][:0])
 	}
-	return sums[Old] == sums[New], nil
+	if sums[Old] == sums[New] {
+		return true, nil
+	}
+	for _, side := range sides {
+		if e.nodes[side].IsGenerated() && !e.nodes[side.other()].IsGenerated() {
+			return c.isCopyFromMount(e.nodes[side], side, sums[side.other()])
+		}
+	}
+	return false, nil
+}
+
+// isCopyFromMount compares a saved file with a generated one as a mount shows it,
+// where that is not the form that extract writes.
+func (c *comparison) isCopyFromMount(generated tree.Node, side Side, saved [32]byte) (bool, error) {
+	content, err := c.games[side].Tree.Open(c.ctx, generated)
+	if err != nil || content.Compact == nil {
+		return false, in(side, err)
+	}
+	hash := blake3.New()
+	c.progress.To = hash
+	_, err = io.Copy(&c.progress, io.NewSectionReader(content.Data, 0, content.Data.Size()))
+	return [32]byte(hash.Sum(nil)) == saved, in(side, err)
 }
 
 // An undecodedError means that bytes could be read, but give no values.
@@ -89,7 +111,7 @@ func (c *comparison) compareValues(e *entry) (found finding, err error) {
 		return found, problem
 	}
 	parse, format := values.Parse, "JSON"
-	if tree.HasSuffix(e.path, csvSuffix) {
+	if tree.HasSuffix(e.path, views.CSVSuffix) {
 		parse, format = values.ParseCSV, "CSV"
 	}
 	var documents [2]values.Document
@@ -110,12 +132,12 @@ func (c *comparison) compareValues(e *entry) (found finding, err error) {
 func (c *comparison) read(e *entry, side Side) ([]byte, error) {
 	t, node := c.games[side].Tree, e.nodes[side]
 	if !e.has(side) {
-		if _, err := t.Copy(c.stored(c.head, side).Entry().Node, io.Discard); err != nil {
+		if _, err := t.Copy(c.ctx, c.stored(c.head, side).Entry().Node, io.Discard); err != nil {
 			return nil, in(side, err)
 		}
 		return nil, undecoded(side, "%s does not decode as a table", c.name(c.head))
 	}
-	content, err := t.Open(node)
+	content, err := t.Open(c.ctx, node)
 	if err != nil {
 		return nil, in(side, err)
 	}
@@ -123,10 +145,10 @@ func (c *comparison) read(e *entry, side Side) ([]byte, error) {
 		return nil, undecoded(side, "it is past the limit of %d MiB for comparing values", maxDocumentSize>>20)
 	}
 	text := bytes.NewBuffer(make([]byte, 0, content.Data.Size()+bytes.MinRead))
-	if len(c.unsettled) == 0 {
+	if len(c.unproven) == 0 {
 		_, err = text.ReadFrom(io.NewSectionReader(content.Data, 0, content.Data.Size()))
 	} else {
-		_, err = t.Copy(node, text) // which checks stored hashes
+		_, err = t.Copy(c.ctx, node, text) // which checks stored hashes
 	}
 	if err != nil {
 		return nil, in(side, err)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/tree"
 )
 
@@ -18,7 +18,7 @@ type scope struct {
 	filter *tree.Filter
 }
 
-func (s *scope) init(games [2]*game.Game, filter *tree.Filter) {
+func (s *scope) init(games [2]*Build, filter *tree.Filter) {
 	s.filter = filter
 	before, after := games[Old].Extracted, games[New].Extracted
 	switch {
@@ -52,7 +52,7 @@ func (s *scope) wouldSelect(path string) bool { return s.filter.WouldSelect(path
 
 // markUsed looks among the unchanged files for the patterns that have selected
 // nothing so far, so that only mistaken ones are left.
-func (s *scope) markUsed(games [2]*game.Game) {
+func (s *scope) markUsed(games [2]*Build) {
 	for _, side := range []Side{New, Old} {
 		t := games[side].Tree
 		rest, position := s.filter.Rest(), 0
@@ -89,7 +89,12 @@ func findSelected(t *tree.Tree, s tree.Stored, filter *tree.Filter) (path string
 
 // generatedFiles lists a generated folder's files too, as "X.exports/NAME".
 func generatedFiles(t *tree.Tree, s tree.Stored) (files []tree.Entry, err error) {
-	entries, err := t.Generated(s)
+	entries, gaps := t.GeneratedFrom(s)
+	for _, gap := range gaps {
+		if asset.IsReadError(gap.Err) { // one that only does not convert is compared by its bytes
+			return nil, gap.Err
+		}
+	}
 	for _, e := range entries {
 		if !e.IsDir {
 			files = append(files, e)
@@ -103,5 +108,5 @@ func generatedFiles(t *tree.Tree, s tree.Stored) (files []tree.Entry, err error)
 			files = append(files, tree.Entry{Name: e.Name + "/" + member.Name, Node: member.Node})
 		}
 	}
-	return files, err
+	return files, nil
 }

@@ -56,10 +56,7 @@ func (p *pool) add(path string) (*File, error) {
 
 // describe puts the file's name first, in place of the system call's.
 func describe(name string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
+	return fmt.Errorf("%s: %w", name, BareCause(err))
 }
 
 // acquire returns f's descriptor, which stays open until release. A reader

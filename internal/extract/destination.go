@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/uefs/uefs/internal/tree"
+	"github.com/uefs/uefs/internal/diskfile"
 )
 
 // partialPrefix starts the name of a file while it is being written.
@@ -37,7 +37,7 @@ func openDestination(dest string) (*destination, error) {
 		root, err = os.OpenRoot(dest)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; name a folder that you can write to", dest, bareCause(err))
+		return nil, fmt.Errorf("%s: %w; name a folder that you can write to", dest, diskfile.BareCause(err))
 	}
 	return &destination{path: dest, root: root}, nil
 }
@@ -102,7 +102,8 @@ func (w *worker) closeFolder() {
 }
 
 func (w *worker) close() {
-	if w.closeFolder(); w.above != nil {
+	w.closeFolder()
+	if w.above != nil {
 		_ = w.above.Close()
 	}
 }
@@ -115,12 +116,16 @@ type folder struct {
 	isNew  bool
 }
 
-func (f *folder) looksCurrent(name string, want tree.Attr) bool {
+// sizeIfDated returns the size of a file that is there with a given time.
+func (f *folder) sizeIfDated(name string, modTime time.Time) (int64, bool) {
 	if f.isNew {
-		return false
+		return 0, false
 	}
 	have, err := f.root.Lstat(name)
-	return err == nil && have.Mode().IsRegular() && have.Size() == want.Size && sameTime(have.ModTime(), want.ModTime)
+	if err != nil || !have.Mode().IsRegular() || !sameTime(have.ModTime(), modTime) {
+		return 0, false
+	}
+	return have.Size(), true
 }
 
 // sameTime allows for the rounding of NTFS, exFAT, HFS+ and FAT.
@@ -154,7 +159,7 @@ func (f *folder) write(name string, modTime time.Time, fill func(io.Writer) erro
 }
 
 func (f *folder) cannotWrite(name string, err error) error {
-	return fmt.Errorf("cannot write %s: %w; remove what is in the way, or choose another folder", filepath.Join(f.path, name), bareCause(err))
+	return fmt.Errorf("cannot write %s: %w; remove what is in the way, or choose another folder", filepath.Join(f.path, name), diskfile.BareCause(err))
 }
 
 // isFull spots the errors that every later file would meet too.
@@ -165,12 +170,4 @@ func isFull(err error) bool {
 		return errno == windowsHandleDiskFull || errno == windowsDiskFull
 	}
 	return errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EROFS
-}
-
-// bareCause drops the operation and the temporary name that the os package adds.
-func bareCause(err error) error {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return err
 }

@@ -12,13 +12,15 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/uefs/uefs/internal/diskfile"
 	"github.com/uefs/uefs/internal/parallel"
+	"github.com/uefs/uefs/internal/progress"
 	"github.com/uefs/uefs/internal/tree"
 )
 
 // Events are how a run reports, from many goroutines.
 type Events struct {
-	Meter tree.Meter
+	Meter progress.Meter
 	// Failed names a file that was left out, or that holds only an explanation.
 	Failed func(path string, err error)
 }
@@ -112,21 +114,21 @@ func batch(jobs []job, workers int) (batches [][]job) {
 }
 
 func (r *run) extract(ctx context.Context, w *worker, j job) {
-	out := &tree.MeteredWriter{Context: ctx, Meter: r.events.Meter, Share: j.weight}
+	out := &progress.Writer{Context: ctx, Meter: r.events.Meter, Share: j.weight}
 	defer out.Finish()
-	problem, err := r.place(w, j, out)
+	problem, err := r.place(ctx, w, j, out)
 	switch {
 	case ctx.Err() != nil:
 	case isFull(err):
-		r.stop(fmt.Errorf("%s: %w while writing %s; make room and run the command again, which resumes", r.dest.path, bareCause(err), j.Path))
+		r.stop(fmt.Errorf("%s: %w while writing %s; make room and run the command again, which resumes", r.dest.path, diskfile.BareCause(err), j.Path))
 	case err != nil || problem != nil:
 		r.failed.Add(1)
 		r.events.Failed(j.Path, cmp.Or(err, problem))
 	}
 }
 
-func (r *run) place(w *worker, j job, out *tree.MeteredWriter) (problem, err error) {
-	attr, err := r.tree.Stat(j.Node)
+func (r *run) place(ctx context.Context, w *worker, j job, out *progress.Writer) (problem, err error) {
+	attr, sizeIsFinal, err := r.attributes(ctx, j.Node)
 	if err != nil {
 		return nil, err
 	}
@@ -135,21 +137,17 @@ func (r *run) place(w *worker, j job, out *tree.MeteredWriter) (problem, err err
 	if err != nil {
 		return nil, err
 	}
-	if dir.looksCurrent(name, attr) {
-		// Other options, or another release of uefs, can generate other bytes of
-		// the same size and time.
-		same := !j.Node.IsGenerated()
-		if !same {
-			same, problem = r.holds(dir.root, name, j.Node)
-		}
-		if same {
+	// Size and time prove nothing: another mod, or other options, can give other
+	// bytes with the same of both.
+	if size, found := dir.sizeIfDated(name, attr.ModTime); found && (size == attr.Size || !sizeIsFinal) {
+		if same, problem := r.holds(ctx, dir.root, name, j.Node); same {
 			r.current.Add(1)
 			return problem, nil
 		}
 	}
 	err = dir.write(name, attr.ModTime, func(file io.Writer) (err error) {
 		out.To = file
-		problem, err = r.tree.Copy(j.Node, out)
+		problem, err = r.tree.Copy(ctx, j.Node, out)
 		return err
 	})
 	if err == nil {
@@ -159,21 +157,36 @@ func (r *run) place(w *worker, j job, out *tree.MeteredWriter) (problem, err err
 	return problem, err
 }
 
-// holds reports whether a file on disk starts with a node's bytes.
-func (r *run) holds(dir *os.Root, name string, node tree.Node) (same bool, problem error) {
+// attributes also reports whether the size is that of what will be written.
+func (r *run) attributes(ctx context.Context, n tree.Node) (attr tree.Attr, sizeIsFinal bool, err error) {
+	if !n.IsGenerated() {
+		attr, err = r.tree.Stat(ctx, n)
+		return attr, true, err
+	}
+	content, err := r.tree.Open(ctx, n)
+	if err != nil {
+		return attr, false, err
+	}
+	return content.Attr(), content.Compact == nil, nil
+}
+
+// holds reports whether a file on disk has a node's bytes.
+func (r *run) holds(ctx context.Context, dir *os.Root, name string, node tree.Node) (same bool, problem error) {
 	file, err := dir.Open(name)
 	if err != nil {
 		return false, nil
 	}
 	defer file.Close()
-	problem, err = r.tree.Copy(node, &comparer{with: file})
-	return err == nil, problem
+	problem, err = r.tree.Copy(ctx, node, &comparer{ctx: ctx, with: file})
+	more, _ := file.Read(make([]byte, 1))
+	return err == nil && more == 0, problem
 }
 
 var errDiffers = errors.New("differs")
 
 // A comparer fails at the first write that differs from what it reads.
 type comparer struct {
+	ctx    context.Context
 	with   io.Reader
 	buffer []byte
 }
@@ -183,5 +196,5 @@ func (c *comparer) Write(p []byte) (int, error) {
 	if _, err := io.ReadFull(c.with, c.buffer); err != nil || string(c.buffer) != string(p) {
 		return 0, errDiffers
 	}
-	return len(p), nil
+	return len(p), c.ctx.Err()
 }

@@ -1,13 +1,17 @@
 package game
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/uefs/uefs/internal/synth/assets"
+	"github.com/uefs/uefs/internal/tree"
+	"github.com/uefs/uefs/internal/views"
 )
 
 const cachedTable = "G/Content/T.json"
@@ -24,6 +28,7 @@ func newCachedGame(t *testing.T) *cachedGame {
 	c := &cachedGame{folder: newFolder(t), home: t.TempDir()}
 	t.Setenv("XDG_CACHE_HOME", c.home)
 	t.Setenv("HOME", c.home)
+	c.options.Views = views.Options{}
 	c.options.Mappings = c.path("m.usmap")
 	c.writeTable("a.pak", 200)
 	c.writeWords("words")
@@ -66,13 +71,13 @@ func (c *cachedGame) writeTranslation(word string) {
 // whether the size was known beforehand.
 func (c *cachedGame) run() (content string, remembered bool) {
 	c.t.Helper()
-	g, err := Open([]string{c.path("Paks")}, c.options)
+	g, err := Open(c.t.Context(), []string{c.path("Paks")}, c.options)
 	c.must(err)
 	defer g.Close()
 	entry, err := g.Tree.Find(cachedTable)
 	c.must(err)
 	_, remembered = g.Tree.KnownStat(entry.Node)
-	attr, err := g.Tree.Stat(entry.Node)
+	attr, err := g.Tree.Stat(c.t.Context(), entry.Node)
 	c.must(err)
 	if content = (opened{g, c.t}).read(cachedTable); attr.Size != int64(len(content)) {
 		c.t.Errorf("the size is given as %d, but is %d", attr.Size, len(content))
@@ -93,15 +98,15 @@ func TestCacheNeverOutlivesAnInput(t *testing.T) {
 		"an imported table": func(c *cachedGame) { c.writeWords("other and longer words") },
 		"the mappings":      func(c *cachedGame) { c.writeMappings("MuchLongerName") },
 		"no mappings":       func(c *cachedGame) { c.options.Mappings = "" },
-		"the style":         func(c *cachedGame) { c.options.JSONStyle = StyleFModel },
-		"the language":      func(c *cachedGame) { c.options.Lang = "" },
+		"the style":         func(c *cachedGame) { c.options.Views["json-style"] = "fmodel" },
+		"the language":      func(c *cachedGame) { c.options.Views["lang"] = "" },
 		"the translation":   func(c *cachedGame) { c.writeTranslation("viel mehr Worte") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newCachedGame(t)
-			c.options.Lang = "de"
+			c.options.Views["lang"] = "de"
 			if name == "an imported table" {
-				c.options.Lang = ""
+				c.options.Views["lang"] = ""
 			}
 			before, _ := c.run()
 			if _, remembered := c.run(); !remembered {
@@ -126,11 +131,13 @@ func TestCacheIsOptional(t *testing.T) {
 	c.run()
 	place, _ := os.UserCacheDir()
 	entries, _ := filepath.Glob(filepath.Join(place, "uefs", "index", "*"))
-	if len(entries) != 1 {
-		t.Fatalf("entries: %v", entries)
+	if len(entries) == 0 {
+		t.Fatal("nothing was cached")
 	}
-	if data, _ := os.ReadFile(entries[0]); strings.Contains(string(data), "Content") || len(data) > 200 {
-		t.Errorf("the entry holds more than verdicts and sizes: %q", data)
+	for _, entry := range entries {
+		if data, _ := os.ReadFile(entry); strings.Contains(string(data), "Content") || len(data) > 200 {
+			t.Errorf("%s holds more than classes and sizes: %q", entry, data)
+		}
 	}
 	c.options.NoCache = true
 	if _, remembered := c.run(); remembered {
@@ -142,4 +149,45 @@ func TestCacheIsOptional(t *testing.T) {
 	if got, _ := c.run(); got != want {
 		t.Errorf("with no place for the cache: %s", got)
 	}
+}
+
+func TestSideFileFromAModIsNoticed(t *testing.T) {
+	c := newCachedGame(t)
+	examined := 0
+	defer func(table []func() *views.View) { views.Table = table }(views.Table)
+	views.Table = append(slices.Clone(views.Table), func() *views.View {
+		return &views.View{
+			Name: "bulk", Flags: []views.Flag{{Name: "bulk"}}, Extensions: []string{".uasset"}, Suffixes: []string{".size"}, ReadsBulk: true,
+			Examine: func(f *views.File) ([]views.Sibling, error) {
+				bulk, found := f.Catalog.SideFile(f.Asset(), ".ubulk")
+				if !found {
+					return nil, nil
+				}
+				examined++
+				return []views.Sibling{{Suffix: ".size", Size: bulk.Main.Size()}}, nil
+			},
+		}
+	})
+	c.options.Views["bulk"] = views.On
+	check := func(wantSize int64, wantExamined int) {
+		t.Helper()
+		g, err := Open(t.Context(), []string{c.path("Paks")}, c.options)
+		c.must(err)
+		defer g.Close()
+		var attr tree.Attr
+		if entry, err := g.Tree.Find("G/Content/T.size"); err == nil {
+			attr, _ = g.Tree.KnownStat(entry.Node)
+		}
+		if attr.Size != wantSize || examined != wantExamined {
+			t.Errorf("size %d after %d looks, want %d after %d", attr.Size, examined, wantSize, wantExamined)
+		}
+	}
+	c.pack("Paks/bulk.pak", text("G/Content/T.ubulk", "four"))
+	check(4, 1)
+	c.pack("Paks/other_P.pak", text("G/Content/Other.ubulk", "no matter"))
+	check(4, 1)
+	c.pack("Paks/bulk_P.pak", text("G/Content/T.ubulk", "sixsix"))
+	check(6, 2)
+	c.must(errors.Join(os.Remove(c.path("Paks/bulk.pak")), os.Remove(c.path("Paks/bulk_P.pak"))))
+	check(0, 2)
 }

@@ -72,7 +72,7 @@ type opened struct {
 func open(t *testing.T, o Options, sources ...string) opened {
 	t.Helper()
 	o.NoCache = true
-	g, err := Open(sources, o)
+	g, err := Open(t.Context(), sources, o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,7 +85,7 @@ func (g opened) read(path string) string {
 	var content bytes.Buffer
 	entry, err := g.Tree.Find(path)
 	if err == nil {
-		_, err = g.Tree.Copy(entry.Node, &content)
+		_, err = g.Tree.Copy(g.t.Context(), entry.Node, &content)
 	}
 	if err != nil {
 		g.t.Fatalf("%s: %v; the tree has %.2000q", path, err, g.paths())
@@ -102,7 +102,7 @@ func (g opened) has(path, phrase string) {
 }
 
 func (g opened) paths() (paths []string) {
-	g.Tree.Walk(nil, func(f tree.File) { paths = append(paths, f.Path) })
+	g.Tree.Walk(g.t.Context(), nil, func(f tree.File) { paths = append(paths, f.Path) })
 	return paths
 }
 

@@ -8,8 +8,10 @@ import (
 	"testing"
 
 	"github.com/uefs/uefs/internal/fixture"
+	"github.com/uefs/uefs/internal/install"
 	"github.com/uefs/uefs/internal/synth/assets"
 	"github.com/uefs/uefs/internal/synth/pack"
+	"github.com/uefs/uefs/internal/views"
 )
 
 func TestAnyFileOfAContainerOpensAllOfIt(t *testing.T) {
@@ -55,10 +57,10 @@ func TestMountPointsStayInsideTheTree(t *testing.T) {
 	}
 }
 
-func TestModBorrowsItsGamesGlobalContainer(t *testing.T) {
+func TestModUsesItsGamesGlobalContainer(t *testing.T) {
 	g := open(t, Options{}, fixture.Path(t, "ue5.8/IoStore/Tagged/Zlib"))
-	if want := filepath.Clean(fixture.Path(t, "ue5.8/IoStore/Tagged/global.utoc")); g.Global != want {
-		t.Errorf("the global container is %q", g.Global)
+	if want := filepath.Clean(fixture.Path(t, "ue5.8/IoStore/Tagged/global.utoc")); g.GlobalPath() != want {
+		t.Errorf("the global container is %q", g.GlobalPath())
 	}
 }
 
@@ -118,8 +120,8 @@ func TestLoneMappingsAreUsedUnasked(t *testing.T) {
 
 func TestAbsentLanguageWarns(t *testing.T) {
 	sample := filepath.Join(fixture.Root(), "testdata", "sample")
-	o := Options{KeyFiles: []string{filepath.Join(sample, "keys.txt")}, Shape: Shape{Lang: "de_AT"}}
+	o := Options{Options: install.Options{KeyFiles: []string{filepath.Join(sample, "keys.txt")}}, Views: views.Options{"lang": "de_AT"}}
 	open(t, o, sample).has("Lantern/Content/Data/Items.json", "Sturmlaterne")
-	o.Lang = "fr"
+	o.Views["lang"] = "fr"
 	open(t, o, sample).warns("choose from de")
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 
+	"github.com/uefs/uefs/internal/install"
 	"github.com/uefs/uefs/internal/version"
 )
 
@@ -28,35 +29,15 @@ type Status struct {
 	Log     string `json:"log"`
 	Files   int    `json:"files"`
 	// Remount is set once a source has changed on disk.
-	Remount    bool          `json:"remount"`
-	Containers []Description `json:"containers"`
-	Warnings   []string      `json:"warnings"`
-	Counters   Counters      `json:"counters"`
-}
-
-// Changed returns an error for each source that is no longer what was opened.
-// Each is also a warning.
-func (g *Game) Changed() (changed []error) {
-	note := func(err error) {
-		if err != nil {
-			g.warn(err)
-			changed = append(changed, err)
-		}
-	}
-	for _, c := range append([]*Container{g.borrowed}, g.layers...) {
-		if c != nil {
-			note(c.Source.Changed())
-		}
-	}
-	if g.mappings != nil {
-		note(g.mappings.Changed())
-	}
-	return changed
+	Remount    bool                  `json:"remount"`
+	Containers []install.Description `json:"containers"`
+	Warnings   []string              `json:"warnings"`
+	Counters   Counters              `json:"counters"`
 }
 
 func (g *Game) status() []byte {
 	status := Status{
-		PID: os.Getpid(), Version: version.String(), Files: g.Tree.Merged().Files(),
+		PID: os.Getpid(), Version: version.String(), Files: g.Index.Files(),
 		Remount: len(g.Changed()) > 0, Containers: g.Describe(),
 	}
 	status.Warnings = g.Warnings()

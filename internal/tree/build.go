@@ -7,12 +7,6 @@ import (
 	"github.com/uefs/uefs/internal/parallel"
 )
 
-// A Gap is a layer that the index shows only in part, or not at all.
-type Gap struct {
-	Layer int
-	Err   error
-}
-
 // A Report holds what merging found wrong or doubtful.
 type Report struct {
 	Gaps     []Gap
@@ -28,7 +22,7 @@ func Merge(layers []Layer) (*Index, Report, error) {
 	listings := make([]*listing, len(layers))
 	errs := make([]error, len(layers))
 	parallel.For(len(layers), func(i int) {
-		if !layers[i].Apart {
+		if !layers[i].Unmerged {
 			listings[i] = newListing(layers[i].Source.Len())
 			errs[i] = layers[i].Source.List(listings[i])
 		}
@@ -38,10 +32,10 @@ func Merge(layers []Layer) (*Index, Report, error) {
 		switch {
 		case errs[i] != nil:
 			listings[i] = nil
-			report.Gaps = append(report.Gaps, Gap{i, errs[i]})
+			report.Gaps = append(report.Gaps, Gap{Container: layers[i].Name, Err: errs[i]})
 		case l != nil && l.refused > 0:
-			report.Gaps = append(report.Gaps, Gap{i, fmt.Errorf(
-				"%s: left out %d unsafe or unusable path(s), such as %w; get a sound copy from its author",
+			report.Gaps = append(report.Gaps, Gap{Container: layers[i].Name, Err: fmt.Errorf(
+				"%s: left out %d unsafe or unusable path(s), such as %w; get an intact copy from its author",
 				layers[i].Name, l.refused, l.firstRefusal)})
 		}
 	}
@@ -76,7 +70,7 @@ type draft struct {
 	name    string
 	parent  uint32
 	subdirs []uint32
-	// children are first every claim to a file name, then the settled contents.
+	// children are first every claim to a file name, then the winners.
 	children []claim
 	clashes  clashes
 }
@@ -99,7 +93,7 @@ func (b *builder) build() (*Index, error) {
 		return nil, err
 	}
 	parallel.For(len(b.drafts), func(i int) { b.chooseWinners(&b.drafts[i]) })
-	// Drafts follow their parents, so going backwards settles subdirectories first.
+	// Drafts follow their parents, so going backwards completes subdirectories first.
 	for i := len(b.drafts) - 1; i >= 0; i-- {
 		b.addSubdirs(&b.drafts[i])
 	}
@@ -132,7 +126,8 @@ func (b *builder) gather() error {
 	b.eachFile(func(layer int, f listedFile) { counts[draftOf[layer][f.dir]]++ })
 	claims := make([]claim, total)
 	for i, count := range counts {
-		b.drafts[i].children, claims = claims[:0:count], claims[count:]
+		b.drafts[i].children = claims[:0:count]
+		claims = claims[count:]
 	}
 	b.eachFile(func(layer int, f listedFile) {
 		d := &b.drafts[draftOf[layer][f.dir]]
@@ -204,7 +199,7 @@ func (b *builder) flatten() (*Index, error) {
 			names = append(names, c.name...)
 		}
 	}
-	x.names = view(names)
+	x.names = asString(names)
 	return x, nil
 }
 

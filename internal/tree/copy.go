@@ -1,79 +1,89 @@
 package tree
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
 
 var copyBuffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
 
-// Copy writes a whole file to w. It checks the file's stored hash, or those of
-// the files that it is generated from; a stored file's mismatch shows only at
-// the end, as err. problem is the content's: see Content.
-func (t *Tree) Copy(n Node, w io.Writer) (problem, err error) {
+// Copy writes a whole file to w, in its Compact form if it has one. It checks the
+// file's stored hash, or those of the files that it is generated from; a stored
+// file's mismatch shows only at the end, as err. problem is the content's.
+func (t *Tree) Copy(ctx context.Context, n Node, w io.Writer) (problem, err error) {
 	defer Recover(&err)
 	s, err := t.Stored(n)
 	switch {
 	case err != nil:
 		return nil, err
 	case n.IsGenerated():
-		err = t.checkInputs(s, &t.views[n.view()])
+		defer t.generator.Release(t.decode(n, s))
+		err = t.verifyAll(ctx, t.Inputs(n))
 	case !t.IsVolatile(n):
 		return nil, t.stream(s, w)
 	}
 	if err != nil {
 		return nil, err
 	}
-	content, err := t.Open(n)
+	content, err := t.Open(ctx, n)
 	if err != nil {
 		return nil, err
 	}
-	defer t.generated.release(n)
+	if content.Compact != nil {
+		return content.Problem, content.Compact(ctx, w)
+	}
 	return content.Problem, copyAll(w, content.Data)
 }
 
-// soundFiles has a bit for each file of each layer, set once it has been
+// verifiedFiles has a bit for each file of each layer, set once it has been
 // streamed without fault.
-type soundFiles [][]atomic.Uint32
+type verifiedFiles [][]atomic.Uint32
 
-func newSoundFiles(layers []Layer) soundFiles {
-	sound := make(soundFiles, len(layers))
+func newVerifiedFiles(layers []Layer) verifiedFiles {
+	verified := make(verifiedFiles, len(layers))
 	for i, layer := range layers {
-		sound[i] = make([]atomic.Uint32, layer.Source.Len()/32+1)
+		verified[i] = make([]atomic.Uint32, layer.Source.Len()/32+1)
 	}
-	return sound
+	return verified
 }
 
-func (f soundFiles) bit(s Stored) (word *atomic.Uint32, mask uint32) {
+func (f verifiedFiles) bit(s Stored) (word *atomic.Uint32, mask uint32) {
 	return &f[s.Layer()][s.Number()/32], 1 << (s.Number() % 32)
 }
 
 func (t *Tree) stream(s Stored, w io.Writer) error {
 	_, err := Stream(s.Source(), s.Number(), w)
-	if word, mask := t.sound.bit(s); err == nil {
+	if word, mask := t.verified.bit(s); err == nil {
 		word.Or(mask)
 	}
 	return err
 }
 
-func (t *Tree) checkInputs(origin Stored, view *View) error {
-	inputs := []Stored{origin}
-	if view.Companion != nil {
-		if companion, found := view.Companion(origin); found {
-			inputs = append(inputs, companion)
-		}
-	}
+func (t *Tree) verifyAll(ctx context.Context, inputs []Stored) error {
 	for _, s := range inputs {
 		_, hashed := s.Source().(Streamer)
-		if word, mask := t.sound.bit(s); hashed && word.Load()&mask == 0 {
-			if err := t.stream(s, io.Discard); err != nil {
+		if word, mask := t.verified.bit(s); hashed && word.Load()&mask == 0 {
+			if err := t.stream(s, discardUntil{ctx}); err != nil {
 				return fmt.Errorf("made from %s: %w", s.Name(), err)
 			}
 		}
 	}
 	return nil
+}
+
+// discardUntil drops bytes until its context ends.
+type discardUntil struct{ ctx context.Context }
+
+func (d discardUntil) Write(p []byte) (int, error) {
+	if d.ctx.Err() != nil {
+		return 0, context.Cause(d.ctx)
+	}
+	return len(p), nil
 }
 
 // Stream is Streamer.Stream for any source.
@@ -121,4 +131,27 @@ func copyAll(w io.Writer, r *io.SectionReader) error {
 		off += int64(len(part))
 	}
 	return nil
+}
+
+// SortByDiskOrder sorts files by their layer, and then by where their data lies.
+func SortByDiskOrder(files []Stored) {
+	type placed struct {
+		order uint64
+		layer int32
+		index int32
+	}
+	places := make([]placed, len(files))
+	for i, s := range files {
+		places[i] = placed{DiskOrder(s.Source(), s.Number()), int32(s.Layer()), int32(i)}
+	}
+	slices.SortFunc(places, func(a, b placed) int {
+		if a.layer != b.layer {
+			return int(a.layer - b.layer)
+		}
+		return cmp.Compare(a.order, b.order)
+	})
+	unsorted := slices.Clone(files)
+	for i, place := range places {
+		files[i] = unsorted[place.index]
+	}
 }

@@ -49,20 +49,20 @@ func newListing(files int) *listing {
 	}
 }
 
-// view reads bytes as a string without a copy. They must not change meanwhile.
-func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+// asString reads bytes as a string without a copy. They must not change meanwhile.
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 func (l *listing) name(f listedFile) string {
-	return view(l.names[f.name : f.name+uint32(f.nameLen)])
+	return asString(l.names[f.name : f.name+uint32(f.nameLen)])
 }
 
 func (l *listing) File(dir string, name []byte, file int) {
 	if file <= math.MaxInt32 {
-		l.add(dir, view(name), int32(file))
+		l.add(dir, asString(name), int32(file))
 	}
 }
 
-func (l *listing) Deleted(dir string, name []byte) { l.add(dir, view(name), deleteRecord) }
+func (l *listing) Deleted(dir string, name []byte) { l.add(dir, asString(name), deleteRecord) }
 
 func (l *listing) add(storedDir, storedName string, number int32) {
 	dir, name, err := l.place(storedDir, storedName)
@@ -70,7 +70,8 @@ func (l *listing) add(storedDir, storedName string, number int32) {
 		err = errListingTooLarge
 	}
 	if err != nil {
-		if l.refused++; l.firstRefusal == nil {
+		l.refused++
+		if l.firstRefusal == nil {
 			l.firstRefusal = fmt.Errorf("%.200q: %w", Join(strings.TrimSuffix(storedDir, "/"), storedName), err)
 		}
 		return

@@ -3,86 +3,85 @@ package tree
 import (
 	"fmt"
 	"io/fs"
-	"sync"
+	"strconv"
 )
 
-// memberCache remembers the last few generated folders.
-type memberCache struct {
-	mu     sync.Mutex
-	recent [64]*memberList
-	next   int
-}
-
-type memberList struct {
-	folder Node
-	list   []Member
+// Members are the names in a generated folder.
+type Members struct {
+	names  []string
 	byName map[string]int
+	// leftOut holds, by number, why a member could not be made.
+	leftOut map[int]error
 }
 
-func (c *memberCache) find(folder Node) *memberList {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, m := range c.recent {
-		if m != nil && m.folder == folder {
-			return m
+// NewMembers takes over a list of names, which it makes safe and distinct.
+// leftOut holds, by number, the cause for each member that is not to be listed.
+func NewMembers(names []string, leftOut map[int]error) *Members {
+	m := &Members{names, make(map[string]int, len(names)), leftOut}
+	repeats := 1
+	for i := range names {
+		if !isPlainName(names[i]) {
+			names[i] = safeMemberName(names[i])
 		}
-	}
-	return nil
-}
-
-func (c *memberCache) add(m *memberList) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.recent[c.next] = m
-	c.next = (c.next + 1) % len(c.recent)
-}
-
-func (t *Tree) members(folder Node) (m *memberList, err error) {
-	if m = t.folders.find(folder); m != nil {
-		return m, nil
-	}
-	defer Recover(&err)
-	s, err := t.Stored(folder)
-	if err != nil {
-		return nil, err
-	}
-	list, err := t.views[folder.view()].Members(s)
-	if err != nil {
-		return nil, err
-	}
-	if len(list) >= maxMembers {
-		return nil, fmt.Errorf("%d files are more than a generated folder can hold; read the package itself", len(list))
-	}
-	m = &memberList{folder, list, make(map[string]int, len(list))}
-	for i := range list {
-		if !isPlainName(list[i].Name) {
-			list[i].Name = safeName(list[i].Name, onWindows)
+		for wanted := names[i]; m.has(names[i]); {
+			repeats++
+			names[i] = withMark(wanted, "~"+strconv.Itoa(repeats))
 		}
-		m.byName[Fold(list[i].Name)] = i
+		m.byName[Fold(names[i])] = i
 	}
-	t.folders.add(m)
-	return m, nil
+	return m
 }
 
-func (t *Tree) lookupMember(folder Node, name string) (Entry, error) {
+// Name returns a member's name as it is listed.
+func (m *Members) Name(member int) string { return m.names[member] }
+
+func (m *Members) has(name string) bool {
+	_, found := m.byName[Fold(name)]
+	return found
+}
+
+// safeMemberName also deals with what would lead out of the folder.
+func safeMemberName(name string) string {
+	if name == "" || name == "." || name == ".." {
+		return tagged("_", name)
+	}
+	return safeName(name, onWindows)
+}
+
+func (t *Tree) members(folder Generated) (*Members, error) {
+	members, err := t.generator.Members(folder)
+	if err == nil && len(members.names) > t.maxMembers() {
+		return nil, fmt.Errorf("%d files are more than a generated folder can hold; read the package itself", len(members.names))
+	}
+	return members, err
+}
+
+func (t *Tree) memberEntry(folder Generated, members *Members, member int) Entry {
+	return Entry{Name: members.names[member], Node: t.generated(folder.Origin, folder.Output, member).Node}
+}
+
+func (t *Tree) lookupMember(folder Generated, name string) (Entry, error) {
 	members, err := t.members(folder)
 	if err != nil {
 		return Entry{}, err
 	}
-	i, found := members.byName[Fold(name)]
+	member, found := members.byName[Fold(name)]
 	if !found {
 		return Entry{}, fs.ErrNotExist
 	}
-	return Entry{Name: members.list[i].Name, Node: folder.withMember(i)}, nil
+	if cause := members.leftOut[member]; cause != nil {
+		return Entry{}, AbsentError{cause}
+	}
+	return t.memberEntry(folder, members, member), nil
 }
 
-func (t *Tree) listMembers(folder Node, from Cursor, yield func(Entry, Cursor) bool) error {
+func (t *Tree) listMembers(folder Generated, from Cursor, yield func(Entry, Cursor) bool) error {
 	members, err := t.members(folder)
 	if err != nil {
 		return err
 	}
-	for at := from; at < Cursor(len(members.list)); at++ {
-		if !yield(Entry{Name: members.list[at].Name, Node: folder.withMember(int(at))}, at+1) {
+	for at := from; at < Cursor(len(members.names)); at++ {
+		if members.leftOut[int(at)] == nil && !yield(t.memberEntry(folder, members, int(at)), at+1) {
 			break
 		}
 	}

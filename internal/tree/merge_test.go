@@ -80,7 +80,7 @@ func TestRandomNamesHideNothingAndEscapeNowhere(t *testing.T) {
 		}
 		listed := newListing(0)
 		_ = source.List(listed)
-		tree, _ := merge(t, []View{jsonOfAll}, source)
+		tree, _ := merge(t, jsonOfAll(), source)
 		stored, paths := 0, map[string]bool{}
 		for _, file := range dump(t, tree) {
 			path, content, _ := strings.Cut(file, "=")

@@ -1,8 +1,6 @@
 package tree
 
 import (
-	"bytes"
-	"io"
 	"strconv"
 	"time"
 )
@@ -24,7 +22,8 @@ func newMeta(layers []Layer, status func() []byte) meta {
 	l.add("", "status.json", 0)
 	for i, layer := range layers {
 		listed := len(l.files)
-		if l.add("containers", layer.Name, int32(i+1)); len(l.files) == listed {
+		l.add("containers", layer.Name, int32(i+1))
+		if len(l.files) == listed {
 			l.add("containers", strconv.Itoa(i), int32(i+1))
 		}
 	}
@@ -52,13 +51,4 @@ func (m *meta) snapshot() Content { return BytesContent(m.status(), time.Now()) 
 // IsVolatile reports whether each Open of a node gives new content.
 func (t *Tree) IsVolatile(n Node) bool {
 	return n.space() == metaSpace && !t.meta.index.entries[n.position()].isDir
-}
-
-// BytesContent makes Content of bytes in memory.
-func BytesContent(data []byte, modTime time.Time) Content {
-	return Content{
-		Data:    io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))),
-		ModTime: modTime,
-		Held:    int64(cap(data)),
-	}
 }

@@ -87,7 +87,8 @@ func cleanPath(stored string) (string, error) {
 		if !top {
 			clean = append(clean, '/')
 		}
-		if clean = append(clean, part...); len(clean) > maxPath {
+		clean = append(clean, part...)
+		if len(clean) > maxPath {
 			return "", errTooLong
 		}
 	}
@@ -114,7 +115,7 @@ func safeName(name string, windows bool) string {
 	var safe strings.Builder
 	for i := 0; i < len(name); {
 		r, width := utf8.DecodeRuneInString(name[i:])
-		if Unprintable(r, width) || windows && strings.ContainsRune(windowsForbidden, r) {
+		if Unprintable(r, width) || r == '/' || r == '\\' || windows && strings.ContainsRune(windowsForbidden, r) {
 			for _, c := range []byte(name[i : i+width]) {
 				fmt.Fprintf(&safe, "%%%02X", c)
 			}
@@ -187,3 +188,9 @@ func Join(dir, name string) string {
 	}
 	return dir + "/" + name
 }
+
+// ExtensionOf returns a path's extension, folded.
+func ExtensionOf(name string) string { return Fold(path.Ext(name)) }
+
+// StemOf returns a path without its extension.
+func StemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

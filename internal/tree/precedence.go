@@ -8,7 +8,7 @@ import (
 	"strconv"
 )
 
-// clashes records what one directory's names could not settle by rank.
+// clashes records the names of one directory that rank could not decide.
 type clashes struct {
 	// displaced files lost their name to a folder, or to a twin in their own
 	// layer. They get another, so that nothing is hidden.
@@ -46,7 +46,7 @@ func (b *builder) chooseWinners(d *draft) {
 	d.children = winners
 }
 
-// winnerOf settles one name; rivals are in ascending precedence. The winner
+// winnerOf decides one name; rivals are in ascending precedence. The winner
 // takes the earliest spelling, so that a patch never renames a file.
 func (b *builder) winnerOf(rivals []claim, clashes *clashes) (winner claim, found bool) {
 	for _, c := range rivals {
@@ -137,7 +137,8 @@ func (b *builder) warnings() []error {
 	tallies := map[[2]int]tally{}
 	note := func(key [2]int, d *draft, name string) {
 		t := tallies[key]
-		if t.count++; t.count == 1 {
+		t.count++
+		if t.count == 1 {
 			t.example = b.pathOf(d, name)
 		}
 		tallies[key] = t

@@ -1,5 +1,3 @@
-// Package tree says what a source of files is, and merges sources into one
-// flat, immutable index. It knows no file format.
 package tree
 
 import (

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"strings"
 	"testing"
@@ -41,7 +42,7 @@ func (memory) Changed() error        { return nil }
 func (memory) Close() error          { return nil }
 
 // merge lays sources over each other, each with a rank of its own.
-func merge(t testing.TB, views []View, sources ...memory) (*Tree, Report) {
+func merge(t testing.TB, generator *fakeGenerator, sources ...memory) (*Tree, Report) {
 	t.Helper()
 	var layers []Layer
 	for i, source := range sources {
@@ -51,7 +52,7 @@ func merge(t testing.TB, views []View, sources ...memory) (*Tree, Report) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tree := New(index, views, func() []byte { return nil })
+	tree := New(index, cmp.Or(generator, &fakeGenerator{}), func() []byte { return nil })
 	t.Cleanup(tree.Close)
 	return tree, report
 }
@@ -60,9 +61,9 @@ func merge(t testing.TB, views []View, sources ...memory) (*Tree, Report) {
 // under its name in another case.
 func dump(t testing.TB, tree *Tree) (files []string) {
 	t.Helper()
-	tree.Walk(nil, func(f File) {
+	tree.Walk(t.Context(), nil, func(f File) {
 		var content bytes.Buffer
-		if _, err := tree.Copy(f.Node, &content); err != nil {
+		if _, err := tree.Copy(t.Context(), f.Node, &content); err != nil {
 			t.Errorf("%q: %v", f.Path, err)
 		}
 		if found, err := tree.Find(Fold(f.Path)); err != nil || found.Node != f.Node || tree.Path(f.Node) != f.Path {

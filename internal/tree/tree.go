@@ -1,24 +1,23 @@
 package tree
 
 import (
-	"fmt"
 	"io/fs"
 	"strings"
 	"sync"
-	"time"
 )
 
-// A Tree is what every command sees: the merged index, the files that views
-// generate in it, and the hidden .uefs folder. It is safe for concurrent use.
+// A Tree is what every command sees: the merged index, the files that are
+// generated in it, and the hidden .uefs folder. It is safe for concurrent use.
 type Tree struct {
 	merged    *Index
-	views     []View
+	generator Generator
+	outputs   []Output
+	// folders are the numbers of the outputs that have members.
+	folders   []int
 	meta      meta
 	alone     []func() (*Index, error)
-	generated generatedFiles
-	folders   memberCache
-	scout     scout
-	sound     soundFiles
+	lookahead lookahead
+	verified  verifiedFiles
 	// StoredBytes adds up the sizes of the merged tree's stored files.
 	StoredBytes func() int64
 }
@@ -30,22 +29,17 @@ type Entry struct {
 	IsDir bool
 }
 
-// Attr is what stat shows.
-type Attr struct {
-	Size    int64
-	ModTime time.Time
-	IsDir   bool
-	// Subdirs counts a directory's folders, or is -1 where that takes work.
-	Subdirs int
-}
-
-// New puts views over a merged index. status makes .uefs/status.json.
-func New(merged *Index, views []View, status func() []byte) *Tree {
-	if len(views) > maxViews {
-		panic("tree: more views than a Node has bits for")
+// New adds generated files to a merged index. status makes .uefs/status.json.
+func New(merged *Index, generator Generator, status func() []byte) *Tree {
+	t := &Tree{merged: merged, generator: generator, outputs: generator.Outputs()}
+	t.meta = newMeta(merged.layers, status)
+	t.verified = newVerifiedFiles(merged.layers)
+	t.lookahead.generator = generator
+	for number, output := range t.outputs {
+		if output.IsFolder {
+			t.folders = append(t.folders, number)
+		}
 	}
-	t := &Tree{merged: merged, views: views, meta: newMeta(merged.layers, status), sound: newSoundFiles(merged.layers)}
-	t.generated.init()
 	t.StoredBytes = sync.OnceValue(merged.totalSize)
 	for layer := range merged.layers {
 		t.alone = append(t.alone, sync.OnceValues(func() (*Index, error) {
@@ -60,7 +54,7 @@ func New(merged *Index, views []View, status func() []byte) *Tree {
 }
 
 // Close waits for work that the tree does ahead of its readers.
-func (t *Tree) Close() { t.scout.stop() }
+func (t *Tree) Close() { t.lookahead.stop() }
 
 // Merged returns the stored files of the merged tree.
 func (t *Tree) Merged() *Index { return t.merged }
@@ -92,41 +86,48 @@ func (t *Tree) storedEntry(s Stored) Entry {
 	return s.Entry()
 }
 
-func (t *Tree) generatedEntry(s Stored, view int) Entry {
-	v := &t.views[view]
-	return Entry{v.nameFor(s), s.node().withView(view), v.Members != nil}
+func (t *Tree) generatedEntry(s Stored, output int) Entry {
+	o := &t.outputs[output]
+	return Entry{o.nameFor(s), t.generated(s, output, NoMember).Node, o.IsFolder}
 }
 
-func (t *Tree) viewsIn(dir Stored) []View {
-	if dir.index == t.meta.index {
+// outputsIn returns the outputs that the index of an entry has.
+func (t *Tree) outputsIn(s Stored) []Output {
+	if s.index == t.meta.index {
 		return nil
 	}
-	return t.views
+	return t.outputs
 }
 
 // Lookup finds a name in a directory, ignoring case. A missing name gives
-// fs.ErrNotExist.
+// fs.ErrNotExist itself, or an AbsentError.
 func (t *Tree) Lookup(dir Node, name string) (Entry, error) {
 	if dir == Root && compareFolded(name, MetaName) == 0 {
 		return Entry{MetaName, spaceRoot(metaSpace), true}, nil
-	}
-	if dir.IsGenerated() {
-		return t.lookupMember(dir, name)
 	}
 	parent, err := t.Stored(dir)
 	if err != nil {
 		return Entry{}, err
 	}
-	stored, found := parent.Child(name)
-	for i := range t.viewsIn(parent) {
-		if v := &t.views[i]; !found || v.Replaces && !stored.IsDir() {
-			if origin, ok := v.origin(parent, name); ok {
-				return t.generatedEntry(origin, i), nil
-			}
+	if dir.IsGenerated() {
+		return t.lookupMember(t.decode(dir, parent), name)
+	}
+	stored, isStored := parent.Child(name)
+	absent := fs.ErrNotExist
+	for output := range t.outputsIn(parent) {
+		if isStored && (!t.outputs[output].Replaces || stored.IsDir()) {
+			continue
+		}
+		origin, found, cause := t.origin(parent, name, output)
+		if found {
+			return t.generatedEntry(origin, output), nil
+		}
+		if cause != nil {
+			absent = AbsentError{cause}
 		}
 	}
-	if !found {
-		return Entry{}, fs.ErrNotExist
+	if !isStored {
+		return Entry{}, absent
 	}
 	return t.storedEntry(stored), nil
 }
@@ -142,7 +143,8 @@ func (t *Tree) Find(path string) (Entry, error) {
 			return Entry{}, fs.ErrNotExist
 		}
 		var err error
-		if entry, err = t.Lookup(entry.Node, name); err != nil {
+		entry, err = t.Lookup(entry.Node, name)
+		if err != nil {
 			return Entry{}, err
 		}
 	}
@@ -152,14 +154,15 @@ func (t *Tree) Find(path string) (Entry, error) {
 // Parent returns the directory that holds a node; the root is its own parent.
 func (t *Tree) Parent(n Node) Node {
 	switch {
-	case n.member() >= 0:
-		return n.folder()
 	case n == spaceRoot(metaSpace):
 		return Root
 	case n == spaceRoot(n.space()) && n.space() >= firstLayerSpace:
 		return t.meta.layerEntries[n.space()-firstLayerSpace].Parent().node()
 	}
 	s, _ := t.Stored(n) // a node below a space's root proves that the space opened
+	if n.variant() > len(t.outputs) {
+		return t.generated(s, t.decode(n, s).Output, NoMember).Node
+	}
 	return s.Parent().node()
 }
 
@@ -178,10 +181,11 @@ func (t *Tree) Path(n Node) string {
 	if !n.IsGenerated() {
 		return Join(above, s.Path())
 	}
-	path := Join(above, Join(s.Parent().Path(), t.views[n.view()].nameFor(s)))
-	if n.member() >= 0 {
-		if members, err := t.members(n.folder()); err == nil {
-			return Join(path, members.list[n.member()].Name)
+	file := t.decode(n, s)
+	path := Join(above, Join(s.Parent().Path(), t.outputs[file.Output].nameFor(s)))
+	if file.Member != NoMember {
+		if members, err := t.members(t.generated(s, file.Output, NoMember)); err == nil {
+			return Join(path, members.names[file.Member])
 		}
 	}
 	return path
@@ -196,101 +200,12 @@ func (t *Tree) Container(n Node) (string, bool) {
 	return s.index.layers[s.Layer()].Name, true
 }
 
-// Stat returns a node's attributes, generating the file if need be.
-func (t *Tree) Stat(n Node) (Attr, error) {
-	if attr, known := t.KnownStat(n); known {
-		return attr, nil
-	}
-	content, err := t.Open(n)
-	if err != nil {
-		return Attr{}, err
-	}
-	return content.Attr(), nil
-}
-
-// KnownStat is Stat where that takes no work.
-func (t *Tree) KnownStat(n Node) (Attr, bool) {
-	if space := n.space(); space >= firstLayerSpace && n == spaceRoot(space) {
-		return Attr{ModTime: t.merged.layers[space-firstLayerSpace].Source.ModTime(), IsDir: true, Subdirs: -1}, true
-	}
+// Class names the class of the package that a file is, belongs to or is generated
+// from. It is "" for other files.
+func (t *Tree) Class(n Node) string {
 	s, err := t.Stored(n)
-	switch {
-	case err != nil || t.IsVolatile(n):
-		return Attr{}, false
-	case n.space() == metaSpace:
-		return Attr{ModTime: t.merged.Root().ModTime(), IsDir: true, Subdirs: -1}, true
-	case s.IsDir():
-		return Attr{ModTime: s.ModTime(), IsDir: true, Subdirs: t.subdirs(s)}, true
-	case !n.IsGenerated():
-		return Attr{Size: s.Size(), ModTime: s.ModTime()}, true
-	case t.views[n.view()].Members != nil && n.member() < 0:
-		return Attr{ModTime: s.ModTime(), IsDir: true}, true
+	if err != nil || s.IsDir() || n.space() == metaSpace {
+		return ""
 	}
-	size, known := t.generated.size(n)
-	return Attr{Size: size.Bytes, ModTime: time.Unix(0, size.UnixNano)}, known
-}
-
-func (t *Tree) subdirs(dir Stored) int {
-	for i := range t.views {
-		if t.views[i].Members != nil {
-			return -1
-		}
-	}
-	return int(dir.directory().subdirs)
-}
-
-// Open returns a file's content.
-func (t *Tree) Open(n Node) (Content, error) {
-	s, err := t.Stored(n)
-	switch {
-	case err != nil:
-		return Content{}, err
-	case t.IsVolatile(n):
-		return t.meta.snapshot(), nil
-	case n.IsGenerated():
-		return t.generated.get(n, notReading, func() (Content, error) { return t.generate(s, n) })
-	case s.IsDir():
-		return Content{}, fs.ErrInvalid
-	}
-	return Content{Data: s.Reader(), ModTime: s.ModTime()}, nil
-}
-
-// ReadAt reads from a file that is not volatile, with no need to open it.
-func (t *Tree) ReadAt(n Node, p []byte, off int64) (int, error) {
-	s, err := t.Stored(n)
-	if err != nil {
-		return 0, err
-	}
-	if !n.IsGenerated() {
-		return s.ReadAt(p, off)
-	}
-	content, err := t.generated.get(n, off+int64(len(p)), func() (Content, error) { return t.generate(s, n) })
-	if err != nil {
-		return 0, err
-	}
-	return content.Data.ReadAt(p, off)
-}
-
-// generate turns a converter's fault into an error, so that one file cannot
-// end a mount.
-func (t *Tree) generate(s Stored, n Node) (content Content, err error) {
-	defer Recover(&err)
-	if n.member() >= 0 {
-		members, err := t.members(n.folder())
-		if err != nil {
-			return Content{}, err
-		}
-		return members.list[n.member()].Open()
-	}
-	if open := t.views[n.view()].Open; open != nil {
-		return open(s)
-	}
-	return Content{}, fs.ErrInvalid
-}
-
-// Recover stores a panic in err. It must be deferred.
-func Recover(err *error) {
-	if fault := recover(); fault != nil {
-		*err = fmt.Errorf("internal error: %v; please report it with this file", fault)
-	}
+	return t.generator.Class(s)
 }

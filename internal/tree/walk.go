@@ -1,6 +1,10 @@
 package tree
 
 import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,19 +17,12 @@ type File struct {
 	Node Node
 }
 
-// An Unknown is a path that may or may not exist, or a folder that could not
-// be listed, because stored bytes could not be read.
-type Unknown struct {
-	File
-	IsDir bool
-	Err   error
-}
-
 // Walk visits the files that a filter selects, sorted by the bytes of their
-// paths, and returns what it could not settle. It reads only the packages
-// whose generated files the filter would select.
-func (t *Tree) Walk(filter *Filter, visit func(File)) []Unknown {
-	w := walker{tree: t, filter: filter, visit: visit}
+// paths. It returns a Gap for each selected file that could not be generated and
+// each folder that could not be listed. It reads only the packages whose
+// generated files the filter would select, and stops early if ctx ends.
+func (t *Tree) Walk(ctx context.Context, filter *Filter, visit func(File)) []Gap {
+	w := walker{ctx: ctx, tree: t, filter: filter, visit: visit}
 	w.walk(Root, "")
 	if filter != nil {
 		for _, i := range filter.forMeta() {
@@ -33,71 +30,81 @@ func (t *Tree) Walk(filter *Filter, visit func(File)) []Unknown {
 			w.walk(spaceRoot(metaSpace), MetaName)
 		}
 	}
-	return w.unknown
+	return w.gaps
 }
 
 type walker struct {
-	tree    *Tree
-	filter  *Filter
-	visit   func(File)
-	unknown []Unknown
+	ctx    context.Context
+	tree   *Tree
+	filter *Filter
+	visit  func(File)
+	gaps   []Gap
 }
 
 func (w *walker) walk(dir Node, path string) {
 	selected := w.filter == nil || path != "" && w.filter.matchesItself(path, true)
-	if len(w.tree.views) > 0 {
-		w.settleAhead(dir, path, selected)
+	if len(w.tree.outputs) > 0 {
+		w.examineAll(w.origins(nil, dir, path, selected))
 	}
 	w.descend(dir, path, selected)
 }
 
-// settleAhead asks the views about all candidates on all cores, so that the
-// ordered walk finds every answer ready.
-func (w *walker) settleAhead(dir Node, path string, selected bool) {
-	var files []Stored
-	var collect func(dir Node, path string, selected bool)
-	collect = func(dir Node, path string, selected bool) {
-		parent, err := w.tree.Stored(dir)
-		if err != nil {
-			return
+// examineAll uses all cores, so that the ordered walk finds every answer ready.
+// It goes in the order of the data, which spares a cold disk its seeks.
+func (w *walker) examineAll(files []Stored) {
+	SortByDiskOrder(files)
+	parallel.For(len(files), func(i int) {
+		if w.ctx.Err() == nil {
+			w.tree.generator.Examine(files[i])
 		}
-		for s := range parent.Children() {
-			if e := w.tree.storedEntry(s); e.IsDir {
-				below := Join(path, e.Name)
-				if all := selected || w.filter.matchesItself(below, false); all || w.filter.mayHold(below) {
-					collect(e.Node, below, all)
-				}
-				continue
+	})
+}
+
+// origins appends the files below a directory of which some output is wanted.
+func (w *walker) origins(files []Stored, dir Node, path string, selected bool) []Stored {
+	parent, err := w.tree.Stored(dir)
+	if err != nil {
+		return files
+	}
+	for s := range parent.Children() {
+		if e := w.tree.storedEntry(s); e.IsDir {
+			below := Join(path, e.Name)
+			if all := selected || w.filter.matchesItself(below, false); all || w.filter.mayHold(below) {
+				files = w.origins(files, e.Node, below, all)
 			}
-			for view := range w.tree.viewsIn(parent) {
-				if w.wants(s, view, path, selected) {
-					files = append(files, s)
-					break
-				}
+			continue
+		}
+		for output := range w.tree.outputsIn(parent) {
+			if w.wants(s, output, path, selected) {
+				files = append(files, s)
+				break
 			}
 		}
 	}
-	collect(dir, path, selected)
-	parallel.For(len(files), func(i int) { settle(files[i], w.tree.views) })
+	return files
 }
 
-// wants reports whether the filter would select what a view might make of s.
-func (w *walker) wants(s Stored, view int, dirPath string, selected bool) bool {
-	v := &w.tree.views[view]
-	if v.considers(s) < 0 {
+// wants reports whether the filter would select an output of s, if it had one.
+func (w *walker) wants(s Stored, output int, dirPath string, selected bool) bool {
+	o := &w.tree.outputs[output]
+	if o.extensionIndex(s) < 0 {
 		return false
 	}
 	if selected {
 		return true
 	}
-	path := Join(dirPath, v.nameFor(s))
-	return w.filter.matchesItself(path, false) || v.Members != nil && w.filter.mayHold(path)
+	path := Join(dirPath, o.nameFor(s))
+	return w.filter.matchesItself(path, false) || o.IsFolder && w.filter.mayHold(path)
 }
 
 func (w *walker) descend(dir Node, path string, selected bool) {
+	if w.ctx.Err() != nil {
+		return
+	}
 	entries, err := w.entries(dir, path, selected)
 	if err != nil {
-		w.unknown = append(w.unknown, Unknown{File{path, dir}, true, err})
+		container, _ := w.tree.Container(dir)
+		w.gaps = append(w.gaps, Gap{Container: container, Path: path, IsDir: true, Err: err})
 	}
 	slices.SortFunc(entries, comparePaths)
 	for _, e := range entries {
@@ -113,33 +120,54 @@ func (w *walker) descend(dir Node, path string, selected bool) {
 
 // entries is Tree.Entries without the generated files that are not wanted.
 func (w *walker) entries(dir Node, path string, selected bool) ([]Entry, error) {
-	if dir.IsGenerated() {
-		return w.tree.Entries(dir)
-	}
 	parent, err := w.tree.Stored(dir)
 	if err != nil {
 		return nil, err
 	}
-	views := w.tree.viewsIn(parent)
+	if dir.IsGenerated() {
+		w.noteMembersLeftOut(w.tree.decode(dir, parent), path, selected)
+		return w.tree.Entries(dir)
+	}
 	entries := make([]Entry, 0, parent.directory().count)
 	for s := range parent.Children() {
 		wanted := selected || s.IsDir() || s.index == w.tree.meta.index || w.filter.matchesItself(Join(path, s.Name()), false)
-		if wanted && !isReplaced(s, views) {
+		if wanted && !w.tree.isReplaced(s) {
 			entries = append(entries, w.tree.storedEntry(s))
 		}
-		for view := range views {
-			if !w.wants(s, view, path, selected) {
-				continue
-			}
-			if applies, err := views[view].Applies(s); applies && views[view].owns(s) {
-				entries = append(entries, w.tree.generatedEntry(s, view))
-			} else if err != nil && views[view].Suffix != "" {
-				e := w.tree.generatedEntry(s, view)
-				w.unknown = append(w.unknown, Unknown{File{Join(path, e.Name), e.Node}, false, err})
-			}
-		}
+		entries = w.appendOutputs(entries, s, path, selected)
 	}
 	return entries, nil
+}
+
+// appendOutputs gives one Gap for each cause, under the first name that is wanted.
+func (w *walker) appendOutputs(entries []Entry, s Stored, dirPath string, selected bool) []Entry {
+	firstGap := len(w.gaps)
+	for output := range w.tree.outputsIn(s) {
+		if !w.wants(s, output, dirPath, selected) {
+			continue
+		}
+		makes, err := w.tree.makes(s, output)
+		isRepeat := func(gap Gap) bool { return gap.Err.Error() == err.Error() }
+		if makes {
+			entries = append(entries, w.tree.generatedEntry(s, output))
+		} else if err != nil && w.tree.outputs[output].Suffix != "" && !slices.ContainsFunc(w.gaps[firstGap:], isRepeat) {
+			w.gaps = append(w.gaps, w.tree.gapFor(s, output, dirPath, err))
+		}
+	}
+	return entries
+}
+
+func (w *walker) noteMembersLeftOut(folder Generated, path string, selected bool) {
+	members, err := w.tree.members(folder)
+	if err != nil {
+		return
+	}
+	container, _ := w.tree.Container(folder.Node)
+	for _, member := range slices.Sorted(maps.Keys(members.leftOut)) {
+		if below := Join(path, members.names[member]); selected || w.filter.matchesItself(below, false) {
+			w.gaps = append(w.gaps, Gap{Container: container, Path: below, Err: members.leftOut[member]})
+		}
+	}
 }
 
 // comparePaths orders siblings as their paths sort: a folder's name goes on
@@ -159,4 +187,26 @@ func comparePaths(a, b Entry) int {
 		return -1
 	}
 	return next(a) - next(b)
+}
+
+var errIsFolder = errors.New("is a folder; `uefs ls` shows its files")
+
+// FindFiles returns the file at a path that a user typed, or else those that match
+// it as a pattern.
+func (t *Tree) FindFiles(ctx context.Context, path string) (files []File, gaps []Gap) {
+	entry, err := t.Find(strings.ReplaceAll(path, `\`, "/"))
+	switch {
+	case err == nil && entry.IsDir:
+		return nil, []Gap{{Path: path, IsDir: true, Err: errIsFolder}}
+	case err == nil:
+		return []File{{Path: path, Node: entry.Node}}, nil
+	case err != fs.ErrNotExist: //nolint:errorlint // one that wraps it has a cause to tell
+		return nil, []Gap{{Path: path, Err: err}}
+	}
+	filter, err := NewFilter([]string{path})
+	if err != nil {
+		return nil, nil
+	}
+	gaps = t.Walk(ctx, filter, func(file File) { files = append(files, file) })
+	return files, gaps
 }

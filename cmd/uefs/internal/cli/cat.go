@@ -2,14 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
-	"strings"
+	"context"
 
 	"github.com/spf13/cobra"
 
 	"github.com/uefs/uefs/internal/tree"
+	"github.com/uefs/uefs/internal/views"
 )
 
 func (a *app) catCommand() *cobra.Command {
@@ -19,13 +17,19 @@ func (a *app) catCommand() *cobra.Command {
 		Long: `Write files to standard output, checking their stored hashes. A table that cannot
 be decoded is printed as {"$error": ...}, and the exit status is 1.
 
-A PATH that names no file is tried as a pattern, as in uefs ls.`,
+A PATH that names no file is tried as a pattern, as in uefs ls. A generated file
+that is named in full needs no flag.`,
 		Example: `  uefs cat Paks/ MK12/Content/Disk/Char/SubZero/Inventory/SubZero_Skins.json
   uefs cat Paks/ SubZero_Skins.json | jq '.RowStruct | keys'`,
 		Args: operands("SOURCE", "PATH..."),
 	}
 	flags := addTreeFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
+		for _, path := range args[1:] {
+			if flag, found := views.SwitchFor(path); found && !tree.HasWildcards(path) {
+				_ = flags.views[flag].Set(views.On) // a switch takes that
+			}
+		}
 		g, err := a.open(args[0], flags)
 		if err != nil {
 			return err
@@ -33,17 +37,20 @@ A PATH that names no file is tried as a pattern, as in uefs ls.`,
 		defer g.Close()
 		failed := false
 		for _, path := range args[1:] {
-			files, err := filesNamed(g.Tree, path)
-			if err != nil {
-				a.console.Error(err)
-				failed = true
+			files, gaps := g.Tree.FindFiles(context.Background(), path)
+			for _, gap := range gaps {
+				a.fileError(gap.Path, gap.Err)
 			}
+			if len(files)+len(gaps) == 0 {
+				a.console.Error(notInTree(path, g.Views))
+			}
+			failed = failed || len(gaps) > 0 || len(files) == 0
 			for _, file := range files {
-				problem, err := g.Tree.Copy(file.Node, a.out)
+				problem, err := g.Tree.Copy(context.Background(), file.Node, a.out)
 				if a.out.Flush() != nil {
 					return errFailed
 				}
-				if err = cmp.Or(err, problem); err != nil {
+				if err := cmp.Or(err, problem); err != nil {
 					a.fileError(file.Path, err)
 					failed = true
 				}
@@ -52,29 +59,4 @@ A PATH that names no file is tried as a pattern, as in uefs ls.`,
 		return outcome(failed, false)
 	}
 	return command
-}
-
-// filesNamed returns the file at a path, or else those that match it.
-func filesNamed(t *tree.Tree, path string) (files []tree.File, err error) {
-	entry, err := t.Find(strings.ReplaceAll(path, `\`, "/"))
-	switch {
-	case err == nil && entry.IsDir:
-		return nil, fmt.Errorf("%s: is a folder; `uefs ls` shows its files", path)
-	case err == nil:
-		return []tree.File{{Path: path, Node: entry.Node}}, nil
-	case !errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	filter, err := tree.NewFilter([]string{path})
-	if err != nil {
-		return nil, notInTree(path)
-	}
-	unknown := t.Walk(filter, func(file tree.File) { files = append(files, file) })
-	switch {
-	case len(unknown) > 0:
-		return files, fmt.Errorf("%s: %w", unknown[0].Path, unknown[0].Err)
-	case len(files) == 0:
-		return nil, notInTree(path)
-	}
-	return files, nil
 }

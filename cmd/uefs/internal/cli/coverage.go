@@ -6,14 +6,14 @@ import (
 	"text/tabwriter"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/console"
-	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/install"
 	"github.com/uefs/uefs/lin"
 )
 
 // printCoverage describes each replay of a .lin, and the packages of the last,
 // which is the one in the tree.
-func (a *app) printCoverage(containers []game.Description) {
-	replays := slices.DeleteFunc(slices.Clone(containers), func(c game.Description) bool { return c.Coverage == nil })
+func (a *app) printCoverage(containers []install.Description) {
+	replays := slices.DeleteFunc(slices.Clone(containers), func(c install.Description) bool { return c.Coverage == nil })
 	for _, c := range replays {
 		line := func(format string, args ...any) { fmt.Fprintln(a.out, console.Message(fmt.Sprintf(format, args...))) }
 		fmt.Fprintln(a.out)

@@ -2,19 +2,20 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/console"
 	"github.com/uefs/uefs/internal/diff"
-	"github.com/uefs/uefs/internal/game"
 	"github.com/uefs/uefs/internal/tree"
+	"github.com/uefs/uefs/internal/views"
 )
 
 const formatMarkdown format = "markdown"
@@ -61,113 +62,38 @@ status is 0 if all is the same, 1 if not, and 2 if anything was not compared.
 			return wrongUsage(err)
 		}
 		games, err := a.openSides(args[0], args[1], flags, old)
-		for _, g := range games {
-			if g != nil {
-				defer g.Close()
-			}
-		}
 		if err != nil {
 			return err
 		}
+		defer games[diff.Old].Close()
+		defer games[diff.New].Close()
 		return a.diff(games, [2]string(args), filter, *output)
 	}
 	return command
 }
 
-// openSides opens both games at once, and gives their warnings in a fixed order.
-func (a *app) openSides(before, after string, flags *treeFlags, old *oldFlags) (games [2]*game.Game, err error) {
+func (a *app) openSides(before, after string, flags *treeFlags, old *oldFlags) ([2]*diff.Build, error) {
 	shared := flags.options()
 	if err := shared.ReadKeyFiles(); err != nil { // a pipe can be read only once
-		return games, err
+		return [2]*diff.Build{}, err
 	}
-	shared.Compared = true
-	options := [2]game.Options{shared, shared}
-	sources := [2][]string{append([]string{before}, old.with...), flags.sources(after)}
-	o := &options[diff.Old]
-	o.Mappings, o.Engine, o.Trace = cmp.Or(old.mappings, o.Mappings), cmp.Or(old.engine, o.Engine), cmp.Or(old.trace, o.Trace)
-
-	warnings := sideWarnings{console: a.console}
-	var errs [2]error
-	var opening sync.WaitGroup
-	for side := range games {
-		options[side].Warn = func(err error) { warnings.add(side, err) }
-		opening.Go(func() { games[side], errs[side] = game.Open(sources[side], options[side]) })
-	}
-	opening.Wait()
-	warnings.release()
-	if err := cmp.Or(errs[:]...); err != nil {
-		return games, err
-	}
-	if err := a.checkRelated(games, [2]string{before, after}); err != nil {
-		return games, err
-	}
-	return games, game.MatchShapes(games[diff.Old], games[diff.New])
+	shared.Batch = true
+	forOld := shared
+	forOld.Mappings = cmp.Or(old.mappings, shared.Mappings)
+	forOld.Trace = cmp.Or(old.trace, shared.Trace)
+	forOld.Views = maps.Clone(shared.Views)
+	forOld.Views[views.Engine.Name] = cmp.Or(old.engine, shared.Views[views.Engine.Name])
+	return diff.Open(context.Background(), [2]diff.Input{
+		{Sources: append([]string{before}, old.with...), Options: forOld},
+		{Sources: flags.sources(after), Options: shared},
+	}, a.console.Warn)
 }
 
-// sideWarnings says once what holds for both sides, and holds back what is said
-// while they open.
-type sideWarnings struct {
-	console  *console.Console
-	mu       sync.Mutex
-	held     [2][]error
-	released bool
-	said     map[string]bool
-}
-
-func (w *sideWarnings) add(side int, err error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.released {
-		w.say(err)
-	} else {
-		w.held[side] = append(w.held[side], err)
-	}
-}
-
-func (w *sideWarnings) release() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.released, w.said = true, map[string]bool{}
-	for _, err := range slices.Concat(w.held[:]...) {
-		w.say(err)
-	}
-}
-
-func (w *sideWarnings) say(err error) {
-	if !w.said[err.Error()] {
-		w.said[err.Error()] = true
-		w.console.Warn(err)
-	}
-}
-
-// checkRelated catches a wrong folder, or the wrong level of the right one,
-// which would otherwise be listed as removed file by file.
-func (a *app) checkRelated(games [2]*game.Game, names [2]string) error {
-	roots := [2]tree.Stored{games[diff.Old].Tree.Merged().Root(), games[diff.New].Tree.Merged().Root()}
-	if roots[diff.Old].ChildCount() == 0 || roots[diff.New].ChildCount() == 0 {
-		return nil
-	}
-	for s := range roots[diff.Old].Children() {
-		if _, found := roots[diff.New].Child(s.Name()); found {
-			return nil
-		}
-	}
-	for side, g := range games {
-		if other := 1 - side; g.Extracted != nil && !g.Extracted.Packages && games[other].Extracted == nil {
-			return fmt.Errorf("%s: has no .utoc, .pak or .lin, and no path in common with %s, which starts at %s; "+
-				"name a game, or the very folder that `uefs extract` wrote into", names[side], names[other], roots[other].ChildAt(0).Name())
-		}
-	}
-	a.console.Warn(fmt.Errorf("the two have no path in common: %s starts at %s, and %s at %s",
-		names[diff.Old], roots[diff.Old].ChildAt(0).Name(), names[diff.New], roots[diff.New].ChildAt(0).Name()))
-	return nil
-}
-
-func (a *app) diff(games [2]*game.Game, names [2]string, filter *tree.Filter, output format) error {
+func (a *app) diff(games [2]*diff.Build, names [2]string, filter *tree.Filter, output format) error {
 	ctx, release := interruptible()
 	defer release()
 	bar := a.console.Bar("comparing")
-	report, err := diff.Run(ctx, games[diff.Old], games[diff.New], filter, bar)
+	report, err := diff.Run(ctx, games, filter, bar)
 	bar.Close()
 	if err != nil {
 		return err
@@ -183,7 +109,7 @@ func (a *app) diff(games [2]*game.Game, names [2]string, filter *tree.Filter, ou
 	}
 	_ = a.out.Flush() // so that remarks come last; Run reports a failed write
 	a.remarkOnDiff(report, games, names)
-	missing := a.reportUnused(filter)
+	missing := a.reportUnused(filter, games[diff.New].Views)
 	switch {
 	case err != nil:
 		return err
@@ -207,12 +133,12 @@ func notCompared(files, containers int) string {
 	return console.Count(containers, "container") + " and " + console.Count(files, "file")
 }
 
-func (a *app) remarkOnDiff(report diff.Report, games [2]*game.Game, names [2]string) {
+func (a *app) remarkOnDiff(report diff.Report, games [2]*diff.Build, names [2]string) {
 	if report.Uncovered > 0 {
 		a.console.Note(fmt.Sprintf("%s; %s of other kinds left out", coverage(report), console.Count(report.Uncovered, "file")))
 	}
 	if report.Elsewhere > 0 && report.Kinds != nil {
-		folder := names[slices.IndexFunc(games[:], func(g *game.Game) bool { return g.Extracted != nil })]
+		folder := names[slices.IndexFunc(games[:], func(g *diff.Build) bool { return g.Extracted != nil })]
 		a.console.Note(fmt.Sprintf("%s lacks the folders of %s; if it was extracted with patterns, give diff the same ones",
 			folder, console.Count(report.Elsewhere, "file")))
 	}

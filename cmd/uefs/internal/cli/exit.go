@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/install"
 )
 
 // The exit statuses, which scripts rely on.
@@ -36,7 +36,7 @@ var (
 	errLeftOut = failure{status: exitLeftOut}
 )
 
-func wrongUsage(err error) error { return game.OptionError{Err: err} }
+func wrongUsage(err error) error { return install.OptionError{Err: err} }
 
 // failureStatus is how a command reports an error. diff keeps 1 for "different".
 func failureStatus(command *cobra.Command) int {
@@ -51,7 +51,7 @@ func failureStatus(command *cobra.Command) int {
 func classifying(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		err := run(command, args)
-		_, isUsage := errors.AsType[game.OptionError](err)
+		_, isUsage := errors.AsType[install.OptionError](err)
 		if _, classified := errors.AsType[failure](err); err == nil || isUsage || classified {
 			return err
 		}

@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -41,15 +39,12 @@ run resumes. A file gets its name only once it is whole.
 
 func (a *app) extract(g *game.Game, filter *tree.Filter, dest string) error {
 	var files []tree.File
-	unknown := g.Tree.Walk(filter, func(file tree.File) { files = append(files, file) })
-	for _, u := range unknown {
-		a.fileError(u.Path, u.Err)
-	}
-	missing := len(unknown) == 0 && a.reportUnused(filter)
-	if len(files) == 0 && (filter != nil || len(unknown) > 0) {
+	leftOut := a.walk(g.Tree, filter, func(file tree.File) { files = append(files, file) })
+	missing := a.reportUnused(filter, g.Views)
+	if len(files) == 0 && (filter != nil || leftOut > 0) {
 		return errors.New("nothing was extracted")
 	}
-	if err := checkSparesSources(g, files, dest); err != nil {
+	if err := extract.CheckSparesSources(g.DiskPaths(), files, dest); err != nil {
 		return err
 	}
 	ctx, release := interruptible()
@@ -62,35 +57,8 @@ func (a *app) extract(g *game.Game, filter *tree.Filter, dest string) error {
 	} else if err != nil {
 		return err
 	}
-	failed := summary.Failed + int64(len(unknown))
+	failed := summary.Failed + int64(leftOut)
 	fmt.Fprintf(a.out, "%s written (%s), %d already current, %d failed\n",
 		console.Count(summary.Written, "file"), console.Size(summary.Bytes), summary.Current, failed)
 	return outcome(missing || failed > 0 && summary.Written+summary.Current == 0, failed > 0 || len(g.Gaps) > 0)
-}
-
-// checkSparesSources refuses to write over a file that is being read, as
-// extracting loose packages into their own folder would.
-func checkSparesSources(g *game.Game, files []tree.File, dest string) error {
-	resolve := func(path string) string {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			path = resolved
-		}
-		absolute, _ := filepath.Abs(path) // fails only where nothing can be written either
-		return absolute
-	}
-	if _, err := os.Stat(dest); err != nil {
-		return nil
-	}
-	top, inside := resolve(dest), map[string]string{}
-	for _, path := range g.DiskPaths() {
-		if below, err := filepath.Rel(top, resolve(path)); err == nil && filepath.IsLocal(below) {
-			inside[tree.Fold(filepath.ToSlash(below))] = path
-		}
-	}
-	for i := 0; i < len(files) && len(inside) > 0; i++ {
-		if source, found := inside[tree.Fold(files[i].Path)]; found {
-			return fmt.Errorf("%s: extracting here would overwrite the source %s; choose another folder", dest, source)
-		}
-	}
-	return nil
 }

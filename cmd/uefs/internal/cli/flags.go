@@ -1,41 +1,54 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/daemon"
 	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/views"
 )
 
 // treeFlags shape the tree, and are the same for every command.
 type treeFlags struct {
 	game.Options
 	with []string
+	// views gives the value of each flag of package views.
+	views map[string]pflag.Value
 }
 
 func addTreeFlags(command *cobra.Command) *treeFlags {
-	t, f := &treeFlags{}, command.Flags()
+	t := &treeFlags{views: map[string]pflag.Value{}}
+	f := command.Flags()
 	f.StringArrayVar(&t.Keys, "key", nil, "AES key as `[GUID:]KEY`, in hex or base64; repeatable; also read from "+daemon.KeyVariable)
 	f.StringArrayVar(&t.KeyFiles, "keys", nil, "`FILE` of keys: a list, Crypto.json or FModel's settings; repeatable")
 	f.StringArrayVar(&t.with, "with", nil, "lay a further `SOURCE` over the game, such as a mod; repeatable, the last wins")
 	f.StringVar(&t.Mappings, "usmap", "", "mappings `FILE`, for unversioned properties")
-	addChoice(command, &t.JSONFor, "json-for", "which assets get a .json sibling", game.JSONForTables, game.JSONForAll, game.JSONForNone)
-	addChoice(command, &t.JSONStyle, "json-style", "shape of the JSON", game.StyleRows, game.StyleFModel)
-	f.BoolVar(&t.CSV, "csv", false, "also give each DataTable a .csv sibling")
-	f.StringVar(&t.Lang, "lang", "", "show text in the game's translation with this `CODE`, such as de")
-	f.BoolVar(&t.Exports, "exports", false, "also show each package's exports, in a folder X.exports")
-	f.BoolVar(&t.Legacy, "legacy", false, "show IoStore packages as .uasset and .uexp, for editors")
-	f.StringVar(&t.LegacyVersion, "legacy-version", "", "write those pairs for another `RELEASE` than the game's, such as 5.7")
-	f.StringVar(&t.Engine, "engine", "", "override the detected `RELEASE`, such as 4.27")
+	for _, flag := range views.Flags() {
+		t.views[flag.Name] = addViewFlag(command, flag)
+	}
 	f.StringVar(&t.Trace, "trace", "", "recorded I/O trace `FILE` for a .lin")
 	f.StringVar(&t.OodleLib, "oodle-lib", "", "use your own Oodle library `FILE` instead of the built-in decoder")
 	f.BoolVar(&t.NoCache, "no-cache", false, "neither read nor write the index cache")
 	return t
+}
+
+func addViewFlag(command *cobra.Command, flag views.Flag) pflag.Value {
+	switch {
+	case flag.IsSwitch():
+		command.Flags().Bool(flag.Name, false, flag.Usage)
+	case flag.Choices != nil:
+		addChoice(command, new(string), flag.Name, flag.Usage, flag.Choices...)
+	default:
+		command.Flags().String(flag.Name, "", flag.Usage)
+	}
+	return command.Flags().Lookup(flag.Name).Value
 }
 
 func (t *treeFlags) sources(first string) []string { return append([]string{first}, t.with...) }
@@ -43,6 +56,10 @@ func (t *treeFlags) sources(first string) []string { return append([]string{firs
 // options adds the key from the environment.
 func (t *treeFlags) options() game.Options {
 	options := t.Options
+	options.Views = views.Options{}
+	for name, value := range t.views {
+		options.Views[name] = value.String()
+	}
 	if key := strings.TrimSpace(os.Getenv(daemon.KeyVariable)); key != "" {
 		options.Keys = append(slices.Clone(options.Keys), key)
 	}
@@ -53,7 +70,8 @@ func (t *treeFlags) options() game.Options {
 func (a *app) open(source string, t *treeFlags) (*game.Game, error) {
 	options := t.options()
 	options.Warn = a.console.Warn
-	return game.Open(t.sources(source), options)
+	options.Batch = true
+	return game.Open(context.Background(), t.sources(source), options)
 }
 
 type format string
@@ -90,7 +108,8 @@ func (c choice[Word]) String() string { return string(*c.value) }
 func (c choice[Word]) Type() string   { return strings.Join(c.words, "|") }
 
 func (c choice[Word]) Set(word string) error {
-	if word = strings.ToLower(word); !slices.Contains(c.words, word) {
+	word = strings.ToLower(word)
+	if !slices.Contains(c.words, word) {
 		return fmt.Errorf("choose from %s", strings.Join(c.words, ", "))
 	}
 	*c.value = Word(word)

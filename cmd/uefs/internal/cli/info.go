@@ -11,17 +11,18 @@ import (
 
 	"github.com/uefs/uefs/cmd/uefs/internal/console"
 	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/install"
 )
 
 // An overview is the document of `info --format json`.
 type overview struct {
-	Files      int                `json:"files"`
-	Size       int64              `json:"size"`
-	Engine     *engine            `json:"engine"`
-	Mappings   string             `json:"mappings"`
-	Global     string             `json:"global"`
-	KeysNeeded []neededKey        `json:"keys_needed"`
-	Containers []game.Description `json:"containers"`
+	Files      int                   `json:"files"`
+	Size       int64                 `json:"size"`
+	Engine     *engine               `json:"engine"`
+	Mappings   string                `json:"mappings"`
+	Global     string                `json:"global"`
+	KeysNeeded []neededKey           `json:"keys_needed"`
+	Containers []install.Description `json:"containers"`
 }
 
 type engine struct {
@@ -64,7 +65,7 @@ engine's release and the version to pick in an editor.`,
 			a.printCoverage(o.Containers)
 			a.printSummary(o)
 		}
-		if !slices.ContainsFunc(o.Containers, func(c game.Description) bool { return c.Open || c.NeedsKey }) {
+		if !slices.ContainsFunc(o.Containers, func(c install.Description) bool { return c.Open || c.NeedsKey }) {
 			return g.Failure()
 		}
 		return nil
@@ -74,10 +75,10 @@ engine's release and the version to pick in an editor.`,
 
 func newOverview(g *game.Game) overview {
 	o := overview{
-		Files: g.Tree.Merged().Files(), Size: g.Tree.StoredBytes(), Mappings: g.Mappings, Global: g.Global,
+		Files: g.Tree.Merged().Files(), Size: g.Tree.StoredBytes(), Mappings: g.MappingsPath(), Global: g.GlobalPath(),
 		KeysNeeded: []neededKey{}, Containers: g.Describe(),
 	}
-	if release, found := g.Release(); found {
+	if release, found := g.Catalog.Release(); found {
 		o.Engine = &engine{release.Name, append([]string{}, release.Alternatives...), release.Editor}
 	}
 	for _, c := range o.Containers {
@@ -93,7 +94,7 @@ func newOverview(g *game.Game) overview {
 	return o
 }
 
-func (a *app) printContainers(containers []game.Description) {
+func (a *app) printContainers(containers []install.Description) {
 	table := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "CONTAINER\tFORMAT\tFILES\tSIZE\tMETHODS\tNOTES")
 	for _, c := range containers {
@@ -111,7 +112,7 @@ func (a *app) printContainers(containers []game.Description) {
 	_ = table.Flush()
 }
 
-func notesOn(c game.Description) (notes []string) {
+func notesOn(c install.Description) (notes []string) {
 	note := func(applies bool, text string) {
 		if applies {
 			notes = append(notes, text)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 
@@ -32,7 +33,7 @@ func (a *app) lsCommand() *cobra.Command {
 		defer g.Close()
 		l := lister{app: a, tree: g.Tree, long: *long, json: *output == formatJSON}
 		l.list(filter)
-		return outcome(a.reportUnused(filter), l.leftOut || len(g.Gaps) > 0)
+		return outcome(a.reportUnused(filter, g.Views), l.leftOut || len(g.Gaps) > 0)
 	}
 	return command
 }
@@ -57,11 +58,14 @@ type lister struct {
 
 func (l *lister) list(filter *tree.Filter) {
 	const batch = 4096
-	unknown := l.tree.Walk(filter, func(file tree.File) {
+	leftOut := l.walk(l.tree, filter, func(file tree.File) {
 		if !l.long && !l.json {
 			_, _ = l.out.WriteString(file.Path)
 			_ = l.out.WriteByte('\n')
-		} else if l.waiting = append(l.waiting, file); len(l.waiting) == batch {
+			return
+		}
+		l.waiting = append(l.waiting, file)
+		if len(l.waiting) == batch {
 			l.printWaiting()
 		}
 	})
@@ -71,12 +75,7 @@ func (l *lister) list(filter *tree.Filter) {
 	} else if l.json {
 		fmt.Fprintln(l.out, "\n]")
 	}
-	for _, u := range unknown {
-		// A package that cannot be read is itself listed, and has had its warning.
-		if u.IsDir {
-			l.leaveOut(u.Path, u.Err)
-		}
-	}
+	l.leftOut = l.leftOut || leftOut > 0
 }
 
 func (l *lister) leaveOut(path string, err error) {
@@ -86,7 +85,7 @@ func (l *lister) leaveOut(path string, err error) {
 
 func (l *lister) printWaiting() {
 	attrs, errs := make([]tree.Attr, len(l.waiting)), make([]error, len(l.waiting))
-	parallel.For(len(l.waiting), func(i int) { attrs[i], errs[i] = l.tree.Stat(l.waiting[i].Node) })
+	parallel.For(len(l.waiting), func(i int) { attrs[i], errs[i] = l.tree.Stat(context.Background(), l.waiting[i].Node) })
 	var element bytes.Buffer
 	encoder := json.NewEncoder(&element)
 	encoder.SetEscapeHTML(false)
@@ -98,7 +97,8 @@ func (l *lister) printWaiting() {
 			l.leaveOut(file.Path, errs[i])
 		case l.json:
 			opening := ","
-			if l.printed++; l.printed == 1 {
+			l.printed++
+			if l.printed == 1 {
 				opening = "["
 			}
 			element.Reset()

@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/daemon"
-	"github.com/uefs/uefs/fsnode"
+	"github.com/uefs/uefs/internal/mount"
+	"github.com/uefs/uefs/internal/views"
 )
 
 func (a *app) mountCommand() *cobra.Command {
@@ -34,11 +35,12 @@ In /etc/fstab the type is fuse.uefs, and the options are the long flags:
 		if err := applyMountOptions(command.Flags(), *lists); err != nil {
 			return wrongUsage(err)
 		}
-		if err := fsnode.Available(); err != nil {
+		if err := daemon.FrontEnd.Available(); err != nil {
 			return err
 		}
-		c := daemon.Config{Sources: flags.sources(args[0]), AllowOther: *allowOther, Options: flags.options()}
-		if c.Dir, err = daemon.PrepareMountPoint(args[1], a.console.Warn); err != nil {
+		c := mount.Config{Sources: flags.sources(args[0]), AllowOther: *allowOther, Options: flags.options()}
+		c.Dir, err = mount.PrepareMountPoint(daemon.FrontEnd, args[1], a.console.Warn)
+		if err != nil {
 			return err
 		}
 		if err := makeAbsolute(&c); err != nil {
@@ -53,7 +55,7 @@ In /etc/fstab the type is fuse.uefs, and the options are the long flags:
 }
 
 // makeAbsolute lets the daemon leave the working directory.
-func makeAbsolute(c *daemon.Config) (err error) {
+func makeAbsolute(c *mount.Config) (err error) {
 	paths := []*string{&c.Options.Mappings, &c.Options.Trace, &c.Options.OodleLib}
 	for i := range c.Sources {
 		paths = append(paths, &c.Sources[i])
@@ -61,6 +63,11 @@ func makeAbsolute(c *daemon.Config) (err error) {
 	for _, path := range paths {
 		if *path != "" && err == nil {
 			*path, err = filepath.Abs(*path)
+		}
+	}
+	for _, flag := range views.Flags() {
+		if path := c.Options.Views[flag.Name]; flag.Argument == views.Path && path != "" && err == nil {
+			c.Options.Views[flag.Name], err = filepath.Abs(path)
 		}
 	}
 	if err == nil {
@@ -78,7 +85,9 @@ func (a *app) unmountCommand() *cobra.Command {
 detached: it leaves the folder at once, and ends when its last user lets go.`,
 		Example: "  uefs unmount /mnt/game",
 		Args:    operands("MOUNTPOINT"),
-		RunE:    func(_ *cobra.Command, args []string) error { return daemon.Unmount(args[0], a.console.Warn) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			return mount.Unmount(daemon.FrontEnd, args[0], a.console.Warn)
+		},
 	}
 }
 

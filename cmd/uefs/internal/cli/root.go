@@ -12,13 +12,15 @@ import (
 
 	"github.com/uefs/uefs/cmd/uefs/internal/console"
 	"github.com/uefs/uefs/internal/version"
+	"github.com/uefs/uefs/internal/warning"
 )
 
 // An app is what every command shares.
 type app struct {
 	// out is standard output. Its first error sticks, and Run reports it.
-	out     *bufio.Writer
-	console *console.Console
+	out        *bufio.Writer
+	console    *console.Console
+	fileErrors warning.Tally
 }
 
 // Run carries out a command line, and returns its exit status.
@@ -30,6 +32,7 @@ func Run(args []string) int {
 	if flushErr := a.out.Flush(); flushErr != nil {
 		err = failure{fmt.Errorf("cannot write the output: %w", flushErr), failureStatus(command)}
 	}
+	a.reportFileErrors()
 	return a.conclude(command, err)
 }
 

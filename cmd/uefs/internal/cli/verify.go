@@ -1,17 +1,13 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/console"
-	"github.com/uefs/uefs/container"
-	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/tree"
 	"github.com/uefs/uefs/internal/verify"
-	"github.com/uefs/uefs/lin"
 )
 
 // A verification is the document of `verify --format json`.
@@ -43,7 +39,6 @@ damage, and 3 if something could not be checked, as for want of a key.`,
 	}
 	output, flags := addFormatFlag(command), addTreeFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		flags.JSONFor = game.JSONForNone // only stored files are read
 		g, err := a.open(args[0], flags)
 		if err != nil {
 			return err
@@ -52,12 +47,12 @@ damage, and 3 if something could not be checked, as for want of a key.`,
 		ctx, release := interruptible()
 		defer release()
 		bar := a.console.Bar("verifying")
-		report, err := verify.Run(ctx, g.Tree, bar)
+		report, err := verify.Run(ctx, g.Tree, g.Gaps, bar)
 		bar.Close()
 		if err != nil {
 			return err
 		}
-		v := newVerification(g, report)
+		v := newVerification(report)
 		if *output == formatJSON {
 			_ = printJSON(a.out, v) // Run reports a failed write
 		} else {
@@ -68,42 +63,29 @@ damage, and 3 if something could not be checked, as for want of a key.`,
 	return command
 }
 
-func newVerification(g *game.Game, report verify.Report) verification {
-	v := verification{Matched: report.Matched, Unhashed: report.Unhashed, Bytes: report.Bytes, Damaged: []finding{}, LeftOut: []finding{}}
-	var faults []verify.Fault
-	for _, gap := range g.Gaps {
-		if !slices.ContainsFunc(report.Faults, func(f verify.Fault) bool { return f.Path == "" && f.Container == gap.Container }) {
-			faults = append(faults, verify.Fault{Container: gap.Container, Err: gap.Err})
-		}
+func newVerification(report verify.Report) verification {
+	return verification{
+		OK: len(report.Damaged)+len(report.LeftOut) == 0, Matched: report.Matched, Unhashed: report.Unhashed, Bytes: report.Bytes,
+		Damaged: findings(report.Damaged), LeftOut: findings(report.LeftOut),
 	}
-	for _, fault := range append(faults, report.Faults...) {
-		found := finding{fault.Container, fault.Path, fault.Err.Error()}
-		if isDamage(fault) {
-			v.Damaged = append(v.Damaged, found)
-		} else {
-			v.LeftOut = append(v.LeftOut, found)
-		}
-	}
-	v.OK = len(v.Damaged)+len(v.LeftOut) == 0
-	return v
 }
 
-// isDamage tells bytes that are wrong from bytes that uefs has no way to judge.
-func isDamage(fault verify.Fault) bool {
-	if fault.Path == "" {
-		return errors.Is(fault.Err, container.ErrDamaged) || errors.Is(fault.Err, lin.ErrDamaged)
+func findings(gaps []tree.Gap) []finding {
+	found := make([]finding, len(gaps))
+	for i, gap := range gaps {
+		found[i] = finding{gap.Container, gap.Path, gap.Err.Error()}
 	}
-	return !errors.Is(fault.Err, container.ErrNoKey) && !errors.Is(fault.Err, container.ErrWrongKey) && !errors.Is(fault.Err, container.ErrUnsupported)
+	return found
 }
 
 func (a *app) printVerification(v verification) {
-	list := func(verdict string, findings []finding) {
+	list := func(label string, findings []finding) {
 		for _, f := range findings {
 			subject := f.Path
 			if subject == "" {
 				subject = f.Container
 			}
-			fmt.Fprintln(a.out, console.Message(verdict+": "+subject+": "+f.Error))
+			fmt.Fprintln(a.out, console.Message(label+": "+subject+": "+f.Error))
 		}
 	}
 	list("damaged", v.Damaged)

@@ -36,3 +36,13 @@ func Pace() {
 	// This garbage calls back after the next collection.
 	runtime.AddCleanup(new(*int), func(struct{}) { Pace() }, struct{}{})
 }
+
+// ReturnIdleMemory gives the system back what the caches have dropped. A process
+// that allocates nothing never collects, so it would keep that for minutes.
+func ReturnIdleMemory() {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	if resident := samples[0].Value.Uint64() - samples[1].Value.Uint64(); resident > 4*minHeadroom {
+		debug.FreeOSMemory()
+	}
+}

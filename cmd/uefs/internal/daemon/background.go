@@ -10,7 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/uefs/uefs/internal/game"
+	"github.com/uefs/uefs/internal/install"
+	"github.com/uefs/uefs/internal/mount"
 )
 
 // Command is the hidden subcommand that must call Child.
@@ -34,7 +35,7 @@ type report struct {
 // Start serves a mount from a new process, and returns once it answers. Go
 // cannot fork, so the program runs itself again. The configuration goes through
 // a pipe, which keeps keys out of the command line and the environment.
-func Start(c Config, warn func(error)) error {
+func Start(c mount.Config, warn func(error)) error {
 	program, err := os.Executable()
 	if err != nil {
 		return err
@@ -73,7 +74,7 @@ func Start(c Config, warn func(error)) error {
 		case r.Warning != "":
 			warn(errors.New(r.Warning))
 		case r.IsUsage:
-			return game.OptionError{Err: errors.New(r.Failure)}
+			return install.OptionError{Err: errors.New(r.Failure)}
 		default:
 			return errors.New(r.Failure)
 		}
@@ -103,7 +104,7 @@ func (p *parent) tell(r report) error {
 // Child is the other side of Start. It returns once the mount has ended.
 func Child() error {
 	closeInheritedOnExec() // or fusermount3 would hold the pipes
-	var c Config
+	var c mount.Config
 	config := os.NewFile(configDescriptor, "configuration")
 	if err := gob.NewDecoder(config).Decode(&c); err != nil {
 		return errors.New("this command is only for uefs itself; run `uefs mount`")
@@ -120,11 +121,11 @@ func Child() error {
 	if logErr != nil {
 		warn(logErr)
 	}
-	err := serve(c, host{
-		logPath: log.path, warn: warn,
-		fail: func(err error) { log.write(err.Error()) },
+	err := serve(c, mount.Host{
+		LogPath: log.path, Warn: warn,
+		Fail: func(err error) { log.write(err.Error()) },
 		// If the user has interrupted the parent, this fails and the mount goes.
-		ready: func() error {
+		Ready: func() error {
 			log.write("mounted " + strings.Join(c.Sources, ", "))
 			return p.tell(report{Ready: true})
 		},
@@ -134,7 +135,7 @@ func Child() error {
 		return nil
 	}
 	log.write(err.Error())
-	_, isUsage := errors.AsType[game.OptionError](err)
+	_, isUsage := errors.AsType[install.OptionError](err)
 	_ = p.tell(report{Failure: err.Error(), IsUsage: isUsage})
 	return err
 }

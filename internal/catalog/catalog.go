@@ -1,0 +1,132 @@
+// Package catalog knows the packages of an install: how each reaches the others,
+// what class it has, and how to decode it.
+//
+// A package's own files are its header, its .uexp and its bulk data, each of which
+// may come from another container. Its class is that of its main export.
+package catalog
+
+import (
+	"io"
+	"sync"
+
+	"github.com/uefs/uefs/convert"
+	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/asset/schema"
+	"github.com/uefs/uefs/internal/asset/usmap"
+	"github.com/uefs/uefs/internal/facts"
+	"github.com/uefs/uefs/internal/install"
+	"github.com/uefs/uefs/internal/layout"
+	"github.com/uefs/uefs/internal/tree"
+)
+
+// Options say how packages are decoded.
+type Options struct {
+	Style convert.Style
+	// Lang, Engine and LegacyVersion are as in convert.Options.
+	Lang, Engine, LegacyVersion string
+	// Extend, if set, gives the resolver to use in place of the catalog's own.
+	Extend func(own *Catalog) asset.Resolver
+	// Warn must be set.
+	Warn func(error)
+}
+
+// Check returns the error that New would, before any source is opened.
+func (o Options) Check() error {
+	_, err := convert.New(nil, o.forConverter())
+	return err
+}
+
+func (o Options) forConverter() convert.Options {
+	return convert.Options{Style: o.Style, Lang: o.Lang, Engine: o.Engine, LegacyVersion: o.LegacyVersion, Warn: o.Warn}
+}
+
+// A Catalog is safe for concurrent use. It reads nothing until it is asked.
+type Catalog struct {
+	Install   *install.Install
+	Converter *convert.Converter
+	// Library opens packages for those that decode more than the Converter does.
+	Library *asset.Library
+
+	options  Options
+	mappings mappings
+	headers  func() []asset.File
+	// translations gives the .locres files of each folded culture.
+	translations func() map[string][]tree.Stored
+	layers       []layerFacts
+}
+
+// New keeps what it learns in a cache.
+func New(in *install.Install, cache *facts.Cache, o Options) (*Catalog, error) {
+	c := &Catalog{Install: in, options: o}
+	c.headers = sync.OnceValue(c.findHeaders)
+	c.translations = sync.OnceValue(c.findTranslations)
+	c.prepareFacts(cache)
+	var resolver asset.Resolver = c
+	if o.Extend != nil {
+		resolver = o.Extend(c)
+	}
+	engine, err := asset.ParseRelease(o.Engine)
+	if err != nil {
+		return nil, err
+	}
+	forConverter := o.forConverter()
+	forLibrary := asset.Options{Engine: engine, Warn: o.Warn}
+	if file := in.Mappings; file != nil {
+		main := io.NewSectionReader(file, 0, file.Size())
+		forConverter.Mappings = &convert.File{Key: keyMappings, Path: file.Name(), Main: main, ModTime: file.ModTime()}
+		c.mappings.file = main
+		forLibrary.Types = &c.mappings
+	}
+	c.Library = asset.NewLibrary(resolver, forLibrary)
+	c.Converter, err = convert.New(resolver, forConverter)
+	if err != nil {
+		return nil, err
+	}
+	c.checkLanguage(o.Lang)
+	return c, nil
+}
+
+// Mappings returns the user's mappings, or nil if there are none that can be used.
+func (c *Catalog) Mappings() *schema.Mappings { return c.mappings.load() }
+
+type mappings struct {
+	file   *io.SectionReader
+	once   sync.Once
+	parsed *schema.Mappings
+}
+
+func (m *mappings) load() *schema.Mappings {
+	m.once.Do(func() {
+		if m.file == nil || m.file.Size() > usmap.MaxSize {
+			return
+		}
+		if data, err := io.ReadAll(io.NewSectionReader(m.file, 0, m.file.Size())); err == nil {
+			m.parsed, _ = usmap.Parse(data) // the Converter warns of the cause
+		}
+	})
+	return m.parsed
+}
+
+func (m *mappings) Ancestry(class string) []string { return m.load().Ancestry(class) }
+func (m *mappings) TypeNames() []string            { return m.load().TypeNames() }
+
+// Release infers the engine's release from a package of the earliest container
+// that has a readable one, since mods may be cooked with another.
+func (c *Catalog) Release() (release convert.EngineRelease, found bool) {
+	const triesPerLayer = 8
+	index := c.Install.Index
+	samples := make([][]tree.Stored, len(c.Install.Layers))
+	for position := range index.Len() {
+		if s := index.At(position); layout.IsPackage(s) && len(samples[s.Layer()]) < triesPerLayer {
+			samples[s.Layer()] = append(samples[s.Layer()], s)
+		}
+	}
+	for _, ofLayer := range samples {
+		for _, s := range ofLayer {
+			if release, err := c.Converter.Release(c.File(s)); err == nil {
+				return release, true
+			}
+		}
+	}
+	return release, false
+}

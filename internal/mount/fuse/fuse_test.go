@@ -1,0 +1,9 @@
+package fuse
+
+import (
+	"testing"
+
+	"github.com/uefs/uefs/internal/mount/mounttest"
+)
+
+func TestFrontEnd(t *testing.T) { mounttest.RunMounted(t, FrontEnd{}) }
