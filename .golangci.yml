@@ -18,7 +18,7 @@ linters:
       rules:
         support:
           list-mode: lax
-          files: ["${config-path}/internal/ecb/**", "${config-path}/internal/oodlelib/**", "${config-path}/internal/parallel/**", "${config-path}/internal/recent/**", "${config-path}/internal/version/**", "${config-path}/internal/wire/**", "${config-path}/internal/decompress/**", "${config-path}/internal/progress/**", "${config-path}/internal/warning/**", "!$test"]
+          files: ["${config-path}/internal/ecb/**", "${config-path}/internal/parallel/**", "${config-path}/internal/recent/**", "${config-path}/internal/version/**", "${config-path}/internal/wire/**", "${config-path}/internal/decompress/**", "${config-path}/internal/progress/**", "${config-path}/internal/warning/**", "!$test"]
           deny: &ours [{pkg: github.com/uefs/uefs, desc: that would point up the layers}]
         oodle:
           list-mode: lax
@@ -29,7 +29,7 @@ linters:
             - github.com/uefs/uefs/internal/oodlestream
         tree:
           list-mode: lax
-          files: ["${config-path}/internal/tree/**", "${config-path}/internal/diskfile/**", "${config-path}/internal/facts/**", "!$test"]
+          files: ["${config-path}/internal/tree/**", "${config-path}/internal/diskfile/**", "${config-path}/internal/facts/**", "${config-path}/internal/oodlelib/**", "!$test"]
           deny: *ours
           allow:
             - github.com/uefs/uefs/internal/tree

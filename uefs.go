@@ -31,6 +31,7 @@ type JSONStyle string
 const (
 	StyleRows   JSONStyle = "rows"
 	StyleFModel JSONStyle = "fmodel"
+	StylePlain  JSONStyle = "plain"
 )
 
 // Options mirror the command's flags. The zero value opens an unencrypted game.
@@ -57,6 +58,19 @@ type Options struct {
 	// Engine overrides the detected release, such as "4.27".
 	Engine string
 
+	// PNG gives each texture a .png or .exr sibling, and DDS a .dds.
+	PNG, DDS bool
+	// Audio gives each sound a sibling that players open, and Fonts each font one.
+	Audio, Fonts bool
+	// WwiseCodebooks is the path of the table that Wwise Vorbis refers to.
+	WwiseCodebooks string
+	// GLTF gives each mesh a .glb sibling. Nanite does too, with full detail.
+	GLTF, Nanite bool
+	// Media is short for PNG, Audio, Fonts and GLTF.
+	Media bool
+	// Blueprints gives each Blueprint a .bp.txt sibling.
+	Blueprints bool
+
 	// Flags are further flags that shape the tree, by their names on the command
 	// line, such as {"csv": "true"}. They win over the fields above.
 	Flags map[string]string
@@ -74,9 +88,14 @@ type Options struct {
 
 func (o *Options) views() views.Options {
 	chosen := views.Options{
-		"json-for": string(o.JSONFor), "json-style": string(o.JSONStyle), "csv": strconv.FormatBool(o.CSV), "lang": o.Lang,
-		"exports": strconv.FormatBool(o.Exports), "legacy": strconv.FormatBool(o.Legacy), "legacy-version": o.LegacyVersion,
-		"engine": o.Engine,
+		"json-for": string(o.JSONFor), "json-style": string(o.JSONStyle), "lang": o.Lang, "engine": o.Engine,
+		"legacy-version": o.LegacyVersion, "wwise-codebooks": o.WwiseCodebooks,
+	}
+	for name, on := range map[string]bool{
+		"csv": o.CSV, "exports": o.Exports, "legacy": o.Legacy, "png": o.PNG, "dds": o.DDS, "audio": o.Audio, "fonts": o.Fonts,
+		"gltf": o.GLTF, "nanite": o.Nanite, "media": o.Media, "blueprints": o.Blueprints,
+	} {
+		chosen[name] = strconv.FormatBool(on)
 	}
 	maps.Copy(chosen, o.Flags)
 	return chosen

@@ -39,12 +39,16 @@ func releasesDown(newest, oldest Release) []Release {
 	return list
 }
 
-// ParseRelease reads "4.27", "UE5.3" or "5.3.2". Empty text gives zero.
+// ParseRelease reads "4.27", "UE5.3" or "5.3.2", and the spellings of FModel and
+// UAssetGUI, "GAME_UE4_27" and "VER_UE4_27". Empty text gives zero.
 func ParseRelease(text string) (Release, error) {
 	if text == "" {
 		return 0, nil
 	}
-	plain := strings.TrimPrefix(strings.ToLower(text), "ue")
+	plain := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(text)), "_", ".")
+	for _, prefix := range [...]string{"game.", "ver.", "ue", "."} {
+		plain = strings.TrimPrefix(plain, prefix)
+	}
 	for _, r := range releases {
 		if name := r.String(); plain == name || strings.HasPrefix(plain, name+".") {
 			return r, nil

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
 )
 
 // StampOf identifies the present version of the file at a path, which may be
@@ -27,4 +30,30 @@ func BareCause(err error) error {
 		return BareCause(linkErr.Err)
 	}
 	return err
+}
+
+// Abs is filepath.Abs, but ".." leads where it does for the system: to the parent of
+// the folder that a symbolic link has led to.
+func Abs(path string) (string, error) {
+	parts := strings.Split(path, "/")
+	last := len(parts) - 1
+	for last >= 0 && parts[last] != ".." {
+		last--
+	}
+	if last < 0 || runtime.GOOS == "windows" { // which takes ".." as text itself
+		return filepath.Abs(path)
+	}
+	start := strings.Join(parts[:last+1], "/")
+	if !filepath.IsAbs(start) {
+		working, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		start = working + "/" + start
+	}
+	resolved, err := filepath.EvalSymlinks(start)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(resolved, filepath.Join(parts[last+1:]...)), nil
 }

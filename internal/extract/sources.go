@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/uefs/uefs/internal/diskfile"
 	"github.com/uefs/uefs/internal/tree"
 )
 
@@ -12,10 +13,10 @@ import (
 // extracting loose packages into their own folder would.
 func CheckSparesSources(sources []string, files []tree.File, dest string) error {
 	resolve := func(path string) string {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			path = resolved
+		absolute, _ := diskfile.Abs(path) // fails only where nothing can be written either
+		if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+			return resolved
 		}
-		absolute, _ := filepath.Abs(path) // fails only where nothing can be written either
 		return absolute
 	}
 	if _, err := os.Stat(dest); err != nil {

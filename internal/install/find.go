@@ -71,7 +71,7 @@ func (in *input) find(ctx context.Context, warn func(error)) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w; name the game's install folder or its Paks folder", in.given, diskfile.BareCause(err))
 	}
-	in.dir, err = filepath.Abs(in.given)
+	in.dir, err = diskfile.Abs(in.given)
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (in *input) find(ctx context.Context, warn func(error)) error {
 	in.dir = filepath.Clean(in.dir)
 	beside, _ := os.ReadDir(in.dir) // a folder may hide its list, yet let the file be read
 	for _, entry := range beside {
-		if !entry.IsDir() {
+		if !entry.IsDir() && !isAppleDouble(entry.Name()) {
 			in.names = append(in.names, entry.Name())
 		}
 	}
@@ -114,16 +114,17 @@ func (in *input) search(ctx context.Context, below string, met []fs.FileInfo, wa
 	for _, entry := range entries {
 		name := tree.Join(below, entry.Name())
 		var info fs.FileInfo
-		if entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 {
+		if entry.IsDir() || isLink(entry.Type()) {
 			info, _ = os.Stat(in.path(name)) // a broken link fails where it is opened
 		}
 		switch {
+		case isAppleDouble(entry.Name()):
 		case info == nil || !info.IsDir():
 			in.names = append(in.names, name)
 			if len(in.names) > maxFoundFiles {
 				return fmt.Errorf("%s: holds more than %d files; name one game's folder", in.given, maxFoundFiles)
 			}
-		case isMount(in.path(name)), !entry.IsDir() && in.encloses(name):
+		case isMount(in.path(name)), isLink(entry.Type()) && in.encloses(name):
 		case !slices.ContainsFunc(met, func(other fs.FileInfo) bool { return os.SameFile(info, other) }):
 			if err := in.search(ctx, name, append(met, info), warn); err != nil {
 				return err
@@ -132,6 +133,12 @@ func (in *input) search(ctx context.Context, below string, met []fs.FileInfo, wa
 	}
 	return nil
 }
+
+// isLink is also true of a junction on Windows, which Go reports as irregular.
+func isLink(mode fs.FileMode) bool { return mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 }
+
+// isAppleDouble spots the files in which macOS keeps another's attributes.
+func isAppleDouble(name string) bool { return strings.HasPrefix(name, "._") }
 
 // encloses reports whether a link leads into the source, whose files are found
 // anyway, or to a folder above it.

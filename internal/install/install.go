@@ -106,7 +106,7 @@ func (x *Install) open(ctx context.Context, sources []string) (err error) {
 	for _, in := range x.inputs {
 		x.UnlistedFolders = append(x.UnlistedFolders, in.unlisted...)
 	}
-	for _, step := range []func() error{x.openMappings, x.openInputs, x.merge} {
+	for _, step := range []func() error{x.readUsualKeys, x.openMappings, x.openInputs, x.merge} {
 		if err := cmp.Or(step(), context.Cause(ctx)); err != nil {
 			return err
 		}

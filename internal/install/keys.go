@@ -3,6 +3,7 @@ package install
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/uefs/uefs/container"
@@ -48,4 +49,31 @@ func (x *Install) readKeys() error {
 
 func lacksKey(err error) bool {
 	return errors.Is(err, container.ErrNoKey) || errors.Is(err, container.ErrWrongKey)
+}
+
+// usualKeyFile is used unasked if a source's folder has it.
+const usualKeyFile = "keys.txt"
+
+// readUsualKeys passes over a file that holds no key, since a game may have a
+// keys.txt about its controls.
+func (x *Install) readUsualKeys() error {
+	for _, in := range x.inputs {
+		path, found := in.named(usualKeyFile)
+		if info, err := os.Stat(path); !found || err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		data, err := container.ReadKeyFile(path)
+		var trial container.Keys
+		if err != nil || trial.AddText(path, data) != nil {
+			continue
+		}
+		before := x.keys.Len()
+		if err := x.keys.AddText(path, data); err != nil {
+			return err
+		}
+		if x.keys.Len() > before {
+			x.options.Warn(fmt.Errorf("using the keys in %s; --key and --keys give others", path))
+		}
+	}
+	return nil
 }

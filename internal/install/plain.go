@@ -17,10 +17,10 @@ func (x *Install) plainNames(in *input) []string {
 		assets[name] = true
 	}
 	return slices.DeleteFunc(slices.Clone(in.names), func(name string) bool {
-		if extension := tree.ExtensionOf(name); extension == ".usmap" || extension == zenExtension {
+		if isMappings(name) || tree.ExtensionOf(name) == zenExtension {
 			return !assets[name]
 		}
-		return !x.options.PlainFolder(name)
+		return !x.options.PlainFolder(name) || name == usualKeyFile
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/uefs/uefs/internal/diskfile"
 	"github.com/uefs/uefs/internal/game"
 	"github.com/uefs/uefs/internal/install"
 )
@@ -15,7 +16,7 @@ import (
 // uefs mount about itself, which fails once the mount is stale.
 func locate(front FrontEnd, dir string) (string, State, error) {
 	const maxLinks = 40
-	path, err := filepath.Abs(dir)
+	path, err := diskfile.Abs(dir)
 	for links := 0; err == nil && links < maxLinks; links++ {
 		var parent string
 		if parent, err = filepath.EvalSymlinks(filepath.Dir(path)); err != nil {
@@ -29,10 +30,10 @@ func locate(front FrontEnd, dir string) (string, State, error) {
 		if notLink != nil {
 			break
 		}
-		path = filepath.Clean(target)
 		if !filepath.IsAbs(target) {
-			path = filepath.Join(parent, target)
+			target = parent + string(filepath.Separator) + target
 		}
+		path, err = diskfile.Abs(target)
 	}
 	return path, Unmounted, err
 }

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+
+	"github.com/uefs/uefs/internal/diskfile"
 )
 
 var errNotFile = errors.New("not a file: name the library itself")
@@ -22,7 +23,7 @@ func Load(path string) (func(dst, src []byte) error, error) {
 
 func loadFile(path string) (func(dst, src []byte) error, error) {
 	// Given a bare name, the system would search for some other library of that name.
-	path, err := filepath.Abs(path)
+	path, err := diskfile.Abs(path)
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,7 @@ const (
 const (
 	StyleRows   = "rows"
 	StyleFModel = "fmodel"
+	StylePlain  = "plain"
 )
 
 // The suffixes of the files that hold an asset's values.
@@ -32,7 +33,7 @@ var (
 	// JSONFor says which assets get JSON.
 	JSONFor = Flag{Name: "json-for", Usage: "which assets get a .json sibling", Choices: []string{JSONForTables, JSONForAll, JSONForNone}}
 	// JSONStyle has its choices in the order of convert's styles.
-	JSONStyle = Flag{Name: "json-style", Usage: "shape of the JSON", Choices: []string{StyleRows, StyleFModel}}
+	JSONStyle = Flag{Name: "json-style", Usage: "shape of the JSON", Choices: []string{StyleRows, StyleFModel, StylePlain}}
 	// CSV turns on the view of that name.
 	CSV = Flag{Name: "csv", Usage: "also give each DataTable a .csv sibling"}
 

@@ -49,8 +49,14 @@ func (f Flag) IsSwitch() bool { return f.Choices == nil && f.Argument == NoArgum
 // Engine bears on every view.
 var Engine = Flag{Name: "engine", Usage: "override the detected `RELEASE`, such as 4.27", Argument: Text}
 
+// Media stands for the views of pictures, sounds, fonts and models.
+var Media = Flag{
+	Name: "media", Usage: "short for --png --audio --fonts --gltf",
+	Implies: []string{pngFlag.Name, audioFlag.Name, fontsFlag.Name, gltfFlag.Name},
+}
+
 // commonFlags belong to no one view.
-var commonFlags = []Flag{Engine}
+var commonFlags = []Flag{Media, Engine}
 
 // Flags returns the flags of all views, each once.
 func Flags() (flags []Flag) {

@@ -7,7 +7,15 @@ import "slices"
 var Table = []func() *View{
 	jsonView,
 	csvView,
+	registryView,
 	legacyView,
+	pngView,
+	ddsView,
+	audioView,
+	audioFolderView,
+	fontView,
+	modelView,
+	blueprintView,
 	exportsView,
 	linExportsView,
 }

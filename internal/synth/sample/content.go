@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-
 	"github.com/uefs/uefs/internal/synth/assets"
 	"github.com/uefs/uefs/internal/synth/pack"
 )
@@ -57,13 +55,10 @@ func enemies(mothDamage int32) assets.Package {
 func moddedEnemies() assets.Package { return enemies(0) }
 
 func basePackages() []assets.Package {
-	pixels := bytes.Repeat([]byte{0x20, 0x90, 0xF0, 0xFF}, 128*128)
 	return []assets.Package{
 		items(200),
 		enemies(3),
 		assets.StringTable(texts, "Strings", []assets.Entry{{Key: "Moth", Text: "Giant Moth"}, {Key: "FogHound", Text: "Fog Hound"}}),
-		assets.Asset(icons, "/Script/Engine.Texture2D", nil, pixels),
-		assets.Asset(portrait, "/Script/Engine.Texture2D", nil, pixels),
 		assets.Asset("/Game/Characters/Keeper/Keeper", "CharacterData", assets.Fields{
 			{Name: "WalkSpeed", Value: assets.Float(4.5)},
 			{Name: "Portrait", Value: assets.Object(assets.PathOf(portrait))},

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/uefs/uefs/internal/synth/assets"
 	"github.com/uefs/uefs/internal/synth/pack"
@@ -35,7 +36,7 @@ func write(dir string) error {
 	if err := os.MkdirAll(filepath.Join(paks, "~mods"), 0o777); err != nil {
 		return err
 	}
-	base, cooked := cook(basePackages()...)
+	base, cooked := cook(slices.Concat(basePackages(), texturePackages(), soundPackages(), modelPackages())...)
 	patch, _ := cook(patchedItems())
 	mod, _ := cook(moddedEnemies())
 	var global []pack.File

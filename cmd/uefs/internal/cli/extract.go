@@ -3,6 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +14,7 @@ import (
 	"github.com/uefs/uefs/internal/extract"
 	"github.com/uefs/uefs/internal/game"
 	"github.com/uefs/uefs/internal/tree"
+	"github.com/uefs/uefs/internal/views"
 )
 
 func (a *app) extractCommand() *cobra.Command {
@@ -27,6 +32,9 @@ run resumes. A file gets its name only once it is whole.
 	}
 	flags := addTreeFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
+		if info, err := os.Stat(args[1]); looksLikePattern(args[1]) && (err != nil || !info.IsDir()) {
+			return wrongUsage(fmt.Errorf("DEST is missing, or %s is a new folder that looks like a pattern; name a folder before the patterns, or make that one first", args[1]))
+		}
 		g, filter, err := a.openFiltered(args[0], flags, args[2:])
 		if err != nil {
 			return err
@@ -61,4 +69,14 @@ func (a *app) extract(g *game.Game, filter *tree.Filter, dest string) error {
 	fmt.Fprintf(a.out, "%s written (%s), %d already current, %d failed\n",
 		console.Count(summary.Written, "file"), console.Size(summary.Bytes), summary.Current, failed)
 	return outcome(missing || failed > 0 && summary.Written+summary.Current == 0, failed > 0 || len(g.Gaps) > 0)
+}
+
+// looksLikePattern catches a DEST that was forgotten. Brackets are common in the
+// names of folders, and \\?\ starts a long path on Windows.
+func looksLikePattern(dest string) bool {
+	dest = strings.TrimPrefix(dest, `\\?\`)
+	hasChoice, _ := path.Match("*{*,*}*", path.Base(dest))
+	_, isSibling := views.SwitchFor(dest)
+	isAsset := slices.Contains(views.AssetExtensions, tree.ExtensionOf(dest)) || tree.HasSuffix(dest, views.JSONSuffix)
+	return strings.ContainsAny(dest, "*?") || hasChoice || isSibling || isAsset
 }

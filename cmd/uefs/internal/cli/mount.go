@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"path/filepath"
-
 	"github.com/spf13/cobra"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/daemon"
+	"github.com/uefs/uefs/internal/diskfile"
 	"github.com/uefs/uefs/internal/mount"
 	"github.com/uefs/uefs/internal/views"
 )
@@ -62,12 +61,12 @@ func makeAbsolute(c *mount.Config) (err error) {
 	}
 	for _, path := range paths {
 		if *path != "" && err == nil {
-			*path, err = filepath.Abs(*path)
+			*path, err = diskfile.Abs(*path)
 		}
 	}
 	for _, flag := range views.Flags() {
 		if path := c.Options.Views[flag.Name]; flag.Argument == views.Path && path != "" && err == nil {
-			c.Options.Views[flag.Name], err = filepath.Abs(path)
+			c.Options.Views[flag.Name], err = diskfile.Abs(path)
 		}
 	}
 	if err == nil {

@@ -62,7 +62,7 @@ that were named as left out.`,
 	}
 	root.SetVersionTemplate("uefs {{.Version}}\n")
 	for _, command := range []*cobra.Command{
-		a.mountCommand(), a.unmountCommand(), a.lsCommand(), a.catCommand(), a.extractCommand(),
+		a.mountCommand(), a.openCommand(), a.unmountCommand(), a.lsCommand(), a.catCommand(), a.extractCommand(),
 		a.infoCommand(), a.verifyCommand(), a.diffCommand(), a.versionCommand(), daemonCommand(),
 	} {
 		command.DisableFlagsInUseLine = true
