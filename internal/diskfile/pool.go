@@ -47,7 +47,7 @@ func (p *pool) add(path string) (*File, error) {
 	if !info.Mode().IsRegular() {
 		return nil, describe(path, ErrNotRegular)
 	}
-	absolute, err := absolutePath(path)
+	absolute, err := Abs(path)
 	if err != nil {
 		return nil, describe(path, err)
 	}

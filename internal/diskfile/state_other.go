@@ -5,12 +5,9 @@ package diskfile
 import (
 	"io/fs"
 	"os"
-	"path/filepath"
 )
 
 const openFlags = os.O_RDONLY
-
-func absolutePath(path string) (string, error) { return filepath.Abs(path) }
 
 func descriptorLimit() uint64 { return 1024 }
 

@@ -6,22 +6,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"syscall"
 )
 
 // O_NONBLOCK keeps open from waiting if a FIFO has taken the file's place.
 const openFlags = os.O_RDONLY | syscall.O_NONBLOCK
-
-// absolutePath keeps each "..", which after a symbolic link is not the folder
-// that the text suggests.
-func absolutePath(path string) (string, error) {
-	if filepath.IsAbs(path) {
-		return path, nil
-	}
-	folder, err := os.Getwd()
-	return folder + "/" + path, err
-}
 
 func descriptorLimit() uint64 {
 	var limit syscall.Rlimit

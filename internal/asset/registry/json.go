@@ -13,6 +13,7 @@ import (
 const (
 	freeOutput      = 64 << 20
 	maxOutputGrowth = 64
+	maxOutput       = 1 << 30
 )
 
 // A jsonWriter writes one registry. Its reader looks up tags and nodes.
@@ -22,9 +23,10 @@ type jsonWriter struct {
 }
 
 // WriteJSON writes the registry in pieces of bounded size. It fails with the
-// error of to, or if the JSON would be out of all proportion to the file.
+// error of to, or if the JSON would pass its limit.
 func (registry *Registry) WriteJSON(to io.Writer) error {
-	w := jsonWriter{&writer{to: to, limit: freeOutput + maxOutputGrowth*int64(len(registry.data))}, registry.readerAt(0)}
+	limit := min(freeOutput+maxOutputGrowth*int64(len(registry.data)), maxOutput)
+	w := jsonWriter{&writer{to: to, limit: limit}, registry.readerAt(0)}
 	w.open('{')
 	if registry.Warning != nil {
 		w.stringMember("$warning", registry.Warning.Error())

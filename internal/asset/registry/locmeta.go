@@ -31,12 +31,9 @@ type Locmeta struct {
 	isUserContent               bool
 }
 
-// ParseLocmeta reads a whole .locmeta.
+// ParseLocmeta reads a whole .locmeta of at most MaxLocmetaSize.
 func ParseLocmeta(data []byte) (*Locmeta, error) {
-	switch {
-	case len(data) > MaxLocmetaSize:
-		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", len(data), MaxLocmetaSize)
-	case !bytes.HasPrefix(data, []byte(locmetaMagic)):
+	if !bytes.HasPrefix(data, []byte(locmetaMagic)) {
 		return nil, errors.New("it does not start as a .locmeta does; it is damaged, or the game changes the format")
 	}
 	c := asset.NewCursor(data[len(locmetaMagic):], nil)

@@ -57,12 +57,9 @@ type Registry struct {
 // A table is a run of records.
 type table struct{ start, count int }
 
-// Parse reads a whole AssetRegistry.bin.
+// Parse reads a whole AssetRegistry.bin of at most MaxSize.
 func Parse(data []byte) (*Registry, error) {
-	switch {
-	case len(data) > MaxSize:
-		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", len(data), MaxSize)
-	case !bytes.HasPrefix(data, []byte(magic)):
+	if !bytes.HasPrefix(data, []byte(magic)) {
 		return nil, errors.New("it does not start as an asset registry does; it is older than UE4.12, or the game changes the format")
 	}
 	registry := &Registry{data: data}
