@@ -73,6 +73,8 @@ type guesses struct {
 	entries []entry
 	// guessed are the sites shown although more than one reading remains.
 	guessed []*site
+	// guessCost is that of all the verdicts.
+	guessCost cost
 }
 
 // answers are the state of a decoder that meets choices.

@@ -87,7 +87,7 @@ func (r *Reader) read(export int, size int64, body body) (*Export, error) {
 	var best *decoder
 	var tried []*decoder
 	for dialect := range dialectsOf(r.pkg) {
-		if repeats(dialect, tried) {
+		if repeats(dialect, tried) || dialect&bent != 0 && best != nil && best.undecoded == 0 {
 			continue
 		}
 		attempt := func(plan []int) *decoder { return r.attempt(export, data, body, dialect, plan) }
@@ -96,10 +96,10 @@ func (r *Reader) read(export int, size int64, body body) (*Export, error) {
 			d = settleChoices(d, attempt)
 		}
 		tried = append(tried, d)
-		if d.isProven() && (best == nil || d.undecoded < best.undecoded) {
+		if d.isProven() && (best == nil || d.explainsMoreThan(best)) {
 			best = d
 		}
-		if d.fatal != nil || best != nil && best.undecoded == 0 {
+		if d.fatal != nil || best != nil && best.undecoded == 0 && len(best.guessed) == 0 {
 			break
 		}
 	}
@@ -133,6 +133,15 @@ func (r *Reader) attempt(export int, data []byte, body body, dialect dialect, pl
 	d.asked |= survey.asked
 	d.wasted = max(survey.spent-d.spent, 0)
 	return d
+}
+
+// explainsMoreThan compares two dialects. A wrong one may leave nothing undecoded, where
+// a guess makes some poor sense of the bytes.
+func (d *decoder) explainsMoreThan(other *decoder) bool {
+	if d.undecoded != other.undecoded {
+		return d.undecoded < other.undecoded
+	}
+	return d.dialect&bent == 0 && d.guessCost+margin <= other.guessCost
 }
 
 // isProven accepts a dialect that no release has only on the word of tags or of an exact end.

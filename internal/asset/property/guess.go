@@ -30,6 +30,7 @@ type site struct {
 // A verdict is the likeliest type of a site, which is nil if none is plausible.
 type verdict struct {
 	t    *schema.Type
+	cost cost
 	sure bool
 }
 
@@ -79,6 +80,7 @@ func (d *decoder) guessContainer(g *tag, owner *schema.Type) {
 	}
 	if s.verdict == nil {
 		s.verdict = s.judge()
+		d.guessCost += s.verdict.cost
 	}
 	if s.verdict.t == nil {
 		d.Fail(errUnknownType)

@@ -85,7 +85,7 @@ func (r reals) cost(f float64) cost {
 	case size >= 0x1p-126 && size <= math.MaxFloat32:
 		return 23 + r.digitsCost(f)
 	}
-	return cost(8*r.width + 20)
+	return cost(8*r.width + 40)
 }
 
 // unitCost is cost for a number that is mostly from 0 to 1.

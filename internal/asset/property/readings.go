@@ -189,8 +189,8 @@ func (r *reading) candidates() (all []candidate) {
 
 // makesSense rejects a form in which the values cost far more than random bytes.
 func (e *evidence) makesSense(form int) bool {
-	const mostPerByte = 10
-	return e.shape.size == 0 || e.shape.forms[form].t != nil && e.costs[form] <= cost(mostPerByte*e.size)
+	const mostPerByte = 9.5
+	return e.shape.size == 0 || e.shape.forms[form].t != nil && e.costs[form] <= mostPerByte*cost(e.size)
 }
 
 // margin is the lead that settles a site: ten bits are odds of a thousand to one.
@@ -215,5 +215,6 @@ func (s *site) judge() *verdict {
 		return c.shown && c.cost < all[best].cost+margin && hint != "" && strings.Contains(name, hint)
 	})
 	chosen := all[max(best, hinted)]
-	return &verdict{&schema.Type{Kind: s.kind, Key: chosen.forms[keySide].t, Item: chosen.forms[itemSide].t}, sure}
+	t := &schema.Type{Kind: s.kind, Key: chosen.forms[keySide].t, Item: chosen.forms[itemSide].t}
+	return &verdict{t, chosen.cost, sure}
 }
