@@ -37,6 +37,8 @@ type conversion struct {
 	pkg    *asset.Package
 	reader *property.Reader
 	texts  map[textID]string
+	// summaries are the media found so far, by export.
+	summaries map[int]*render.Media
 }
 
 func (c *Converter) begin(f File) *conversion {
@@ -56,6 +58,7 @@ func (c *conversion) open(f File) (err error) {
 	if c.translations.lang != "" {
 		options.Translate = c.translate
 	}
+	c.summaries = map[int]*render.Media{}
 	c.reader = property.NewReader(c.job, c.pkg, c.limit, options)
 	return nil
 }
@@ -104,7 +107,7 @@ func (c *conversion) decode(export int) (*property.Export, error) {
 }
 
 func (c *conversion) source() *render.Package {
-	return &render.Package{Header: c.pkg, Reader: c.reader, Decode: c.decode, Limit: c.limit}
+	return &render.Package{Header: c.pkg, Reader: c.reader, Decode: c.decode, Media: c.media, Limit: c.limit}
 }
 
 // readError returns the first failure to read any input, given the conversion's outcome.

@@ -9,6 +9,7 @@ import (
 	"github.com/uefs/uefs/convert/internal/render"
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/property"
+	"github.com/uefs/uefs/internal/recent"
 )
 
 // A File is a package, or a .locres, as the game stores it. Files with one Key are
@@ -64,6 +65,7 @@ type Converter struct {
 	translations *translations
 	legacy       *legacyWriter
 	stringTables *property.TextCache
+	textureLists *recent.Cache[[]int]
 	keyless      keyless
 	heavy        heavyHeader
 }
@@ -72,7 +74,7 @@ type Converter struct {
 // if there are no other files.
 func New(r Resolver, options Options) (*Converter, error) {
 	r = newKeyedResolver(r)
-	c := &Converter{warn: options.Warn, stringTables: property.NewTextCache()}
+	c := &Converter{warn: options.Warn, stringTables: property.NewTextCache(), textureLists: recent.New[[]int](textureListsSize)}
 	if c.warn == nil {
 		c.warn = func(error) {}
 	}

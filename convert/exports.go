@@ -58,7 +58,8 @@ func (c *conversion) exportJSON(f File, export int) ([]byte, error) {
 	}
 	decoded, err := c.decode(export)
 	if err != nil {
-		return nil, err
+		data, _ := render.ExportOutline(c.source(), export, err) // with none, the problem stands alone
+		return data, err
 	}
 	return c.written(c.style.Export(c.source(), export, decoded))
 }

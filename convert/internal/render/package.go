@@ -14,6 +14,8 @@ type Package struct {
 	Reader *property.Reader
 	// Decode's errors are shown in place of the export's properties.
 	Decode func(export int) (*property.Export, error)
+	// Media returns nil for an export that holds none.
+	Media func(export int) *Media
 	// Limit bounds the output, in bytes.
 	Limit int
 }

@@ -43,6 +43,7 @@ func (s Rows) Export(p *Package, export int, decoded *property.Export) ([]byte, 
 	w.member("$name", p.Header.Exports[export].Name)
 	w.identity(p, export)
 	w.content(decoded)
+	w.media(p, export)
 	return w.end('}')
 }
 
@@ -51,7 +52,15 @@ func (s Rows) Export(p *Package, export int, decoded *property.Export) ([]byte, 
 func Outline(p *Package, problem error) ([]byte, error) {
 	w := Rows{}.begin(p.Limit)
 	w.member(errorKey, problem.Error())
-	w.exports(&Package{Header: p.Header, Reader: p.Reader}, -1)
+	w.exports(&Package{Header: p.Header, Reader: p.Reader, Media: p.Media}, -1)
+	return w.end('}')
+}
+
+// ExportOutline stands in for an export that does not decode.
+func ExportOutline(p *Package, export int, problem error) ([]byte, error) {
+	w := Rows{}.begin(p.Limit)
+	w.member(errorKey, problem.Error())
+	w.media(p, export)
 	return w.end('}')
 }
 
@@ -73,6 +82,7 @@ func (w *rowsWriter) exports(p *Package, except int) {
 				w.content(decoded)
 			}
 		}
+		w.media(p, i)
 		w.close('}')
 	}
 	// Only a table's end proves its decoding, so other exports may fit by chance.

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"math"
 	"strconv"
-	"unicode/utf8"
 
+	"github.com/uefs/uefs/internal/asset/jsontext"
 	"github.com/uefs/uefs/internal/asset/property"
 	"github.com/uefs/uefs/internal/asset/value"
 )
@@ -92,46 +92,10 @@ func (w *writer) newline() {
 	}
 }
 
-// string writes text in quotes. Every control character is escaped, so that
-// none reaches a terminal, and bytes that are not UTF-8 become U+FFFD.
 func (w *writer) string(text string) {
-	if w.full {
-		return
+	if !w.full {
+		w.out = jsontext.AppendString(w.out, text)
 	}
-	out, copied := append(w.out, '"'), 0
-	for i := 0; i < len(text); {
-		r, size := rune(text[i]), 1
-		if r >= ' ' && r < 0x7F && r != '"' && r != '\\' {
-			i++
-			continue
-		}
-		if r >= utf8.RuneSelf {
-			if r, size = utf8.DecodeRuneInString(text[i:]); r > 0x9F && size > 1 {
-				i += size
-				continue
-			}
-		}
-		out = appendEscape(append(out, text[copied:i]...), r)
-		i += size
-		copied = i
-	}
-	w.out = append(append(out, text[copied:]...), '"')
-}
-
-func appendEscape(out []byte, r rune) []byte {
-	switch r {
-	case '"', '\\':
-		return append(out, '\\', byte(r))
-	case '\n':
-		return append(out, `\n`...)
-	case '\r':
-		return append(out, `\r`...)
-	case '\t':
-		return append(out, `\t`...)
-	case utf8.RuneError:
-		return utf8.AppendRune(out, r)
-	}
-	return append(out, '\\', 'u', '0', '0', hexDigits[r>>4], hexDigits[r&15])
 }
 
 func (w *writer) int(n int64) { w.out = strconv.AppendInt(w.out, n, 10) }

@@ -27,7 +27,7 @@ func (r *Reader) OwnDefaults(export int, variables []schema.Field) (values []val
 	var tried []*decoder
 	decided := true
 	for dialect := range dialectsOf(r.pkg) {
-		if repeats(dialect, tried) {
+		if dialect&bent != 0 || repeats(dialect, tried) {
 			continue
 		}
 		d := &decoder{Reader: r, Cursor: asset.NewCursor(data, r.pkg.Names), dialect: dialect, unversioned: true, export: export}
