@@ -140,3 +140,20 @@ func BenchmarkLegacy(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkExportJSON should take the same time for an export of either package.
+func BenchmarkExportJSON(b *testing.B) {
+	for _, count := range []int{12_000, 120_000} {
+		level := assets.Asset("/Game/Level", "Level", nil, nil)
+		for i := range count {
+			level.Exports = append(level.Exports, assets.Export{Name: fmt.Sprint("Actor_", i), Class: "Actor", Outer: "Level", Properties: sword})
+		}
+		c, file := cook(b, assets.Format{Release: 427}, Options{}, level)
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				_, err := c.ExportJSON(file, i%count)
+				must(b, err)
+			}
+		})
+	}
+}

@@ -63,7 +63,8 @@ func TestMediaOfRealPackages(t *testing.T) {
 			summaries := under(t, data, test.key)
 			must(t, json.Unmarshal(summaries[0], &got))
 			for field, column := range test.columns {
-				if text := strings.Trim(string(got[field]), `"`); text != want[column] {
+				isInTiles := field == "mips" && want["where"] == "virtual" // the list of mips is empty
+				if text := strings.Trim(string(got[field]), `"`); text != want[column] && !isInTiles {
 					t.Errorf("%s has %s %s, want %s", name, field, text, want[column])
 				}
 			}
