@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"unicode/utf8"
@@ -88,6 +89,17 @@ func FuzzProperties(f *testing.F) {
 			ourSpecimens(f, format, blueprintGame()...), ourSpecimens(f, format, textTable, stringTable))
 	}
 	specimens = append(specimens, ourSpecimens(f, unversionedFormat, table(row("A", append(rareNatives(505), bagOf(6, reward))...)))...)
+	for _, seed := range []uint64{1, 2, 3} {
+		containers, _, _ := randomContainers(rand.New(rand.NewPCG(seed, 0)), 3)
+		g := assets.NewGame(mk1Format, containers)
+		converters := everyStyle(f, g, Options{}) // with no mappings, so that they are guessed
+		specimens = append(specimens, newSpecimen(f, g.File(containers.Name), func(t *testing.T, changed File) { wantWellFormed(t, converters, changed) }))
+	}
+	for _, folder := range [][2]string{{"sequences-4.2x", ""}, {"weak-as-soft", mappings50}} {
+		g := assettest.Folder(f, "field/"+folder[0])
+		converters := everyStyle(f, g, realMappings(f, folder[1]))[:1]
+		specimens = append(specimens, newSpecimen(f, g.Packages[0], func(t *testing.T, changed File) { wantWellFormed(t, converters, changed) }))
+	}
 	for _, cook := range cooks {
 		g := open58(f, cook)
 		converters := everyStyle(f, g, optionsFor(f, cook))

@@ -105,6 +105,21 @@ func TestAReadErrorThatPassesIsForgotten(t *testing.T) {
 	}
 }
 
+func TestAnUnreadableBlueprintTypeGivesNoDocument(t *testing.T) {
+	for _, f := range []assets.Format{{Release: 427}, {Release: 427, Unversioned: true}, unversionedFormat} {
+		fields := assets.Fields{field("M", mapOf([]assets.Int{1}, core("Rotator", assets.Vector{1, 2, 3})))}
+		g := assets.NewGame(f, assets.DataTable("/Game/DT", "/Game/S.S", []assets.Row{row("A", fields...)}), assets.BlueprintStruct("/Game/S", fields))
+		w := watchPackage(g, "/Game/S")
+		c := newConverter(t, g, Options{})
+		w.broken = true
+		if _, err := c.JSON(g.File("/Game/DT")); !errors.Is(err, errUnplugged) {
+			t.Errorf("as %v, the error is %v", f, err)
+		}
+		w.broken = false
+		wantJSON(t, decoded(t, c, g.File("/Game/DT")), `{"RowStruct": {"A": {"M": {"1": {"Pitch": 1, "Yaw": 2, "Roll": 3}}}}}`)
+	}
+}
+
 func TestAListenerMayConvert(t *testing.T) {
 	g := assets.NewGame(unversionedFormat, assets.StringTable("/Game/ST", "N", []assets.Entry{{Key: "K", Text: "one"}}), numbered("/Game/A", 1))
 	g.Locres["de"] = []File{assets.NewFile("de.locres", []byte("bad"), nil)}

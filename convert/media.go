@@ -77,12 +77,12 @@ func (c *conversion) textureSummary(export int) (*render.Media, error) {
 		return nil, err
 	}
 	m := render.NewMedia("$texture")
-	m.String("format", t.Summary.Format)
-	m.Int("width", int64(t.Summary.Width))
-	m.Int("height", int64(t.Summary.Height))
-	m.Int("slices", int64(t.Summary.Slices))
-	m.Int("mips", int64(t.Summary.Mips))
-	m.Bool("virtual", t.Summary.Virtual)
+	m.String("format", t.Format)
+	m.Int("width", int64(t.Width))
+	m.Int("height", int64(t.Height))
+	m.Int("slices", int64(t.Slices))
+	m.Int("mips", int64(t.Mips))
+	m.Bool("virtual", t.Virtual)
 	return m, nil
 }
 

@@ -48,6 +48,9 @@ func (d *decoder) blueprintLayout(t schema.Type) (*schema.Layout, error) {
 		return e.layout, nil
 	case errors.Is(err, ErrNoMappings):
 		return nil, missingType(t.Name)
+	case asset.IsReadError(err): // callers may carry on without the type, so it is reported too
+		d.doWithout(t.Package, "its type is unknown", err)
+		return nil, err
 	case errors.Is(err, asset.ErrAbsent):
 		return nil, fmt.Errorf("%w (the package %s is absent)", ErrUnresolvedType, t.Package)
 	}

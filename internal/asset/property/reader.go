@@ -34,7 +34,7 @@ type Options struct {
 	Mappings func() *schema.Mappings
 	// Translate, if set, returns the text to show for a namespace and key.
 	Translate func(namespace, key string) (string, bool)
-	// Warn is told of a StringTable or Blueprint enum that is there but cannot be read.
+	// Warn is told of a StringTable or Blueprint type that is there but cannot be read.
 	Warn func(error)
 	// Texts, if set, spares decoding a StringTable again for each package that uses it.
 	Texts *TextCache

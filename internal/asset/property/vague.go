@@ -49,7 +49,8 @@ func (d *decoder) fitsAs(tagged, known *schema.Type) bool {
 func (d *decoder) structArray() {
 	count := d.Count(1)
 	inner := tag{name: d.FName()}
-	if d.oldTag(&inner); inner.t.Kind != schema.Struct {
+	d.oldTag(&inner)
+	if inner.t.Kind != schema.Struct {
 		d.Fail(errUnknownType)
 	}
 	d.sized(inner.t, func(t *schema.Type) { d.items(t, count) })
