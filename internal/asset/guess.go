@@ -89,6 +89,9 @@ func (l *Library) mappedTypesIn(module string) map[ObjectID]*Object {
 		for _, name := range names {
 			types[ScriptID(module, name)] = &Object{Name: name, Outer: root}
 		}
+		if len(names) == 0 { // the mappings may be read the next time
+			return types
+		}
 		l.mappedTypes.Put(PackageID(module), types, min(entryWeight*len(types), cacheSize/8))
 	}
 	return types

@@ -21,6 +21,10 @@ type Job struct {
 	err      error
 	// searched is set once another package, or a container's header, was looked for.
 	searched bool
+
+	hasScripts  bool
+	scriptTable *scriptTable
+	scriptsErr  error
 }
 
 type opened struct {
@@ -131,12 +135,16 @@ func (j *Job) imported(ref packageRef) (*Package, error) {
 	return p, err
 }
 
+// scripts asks the library once, so that one job sees one table.
 func (j *Job) scripts() *scriptTable {
-	t := j.library.scripts()
-	if t != nil {
-		j.Touch(t.modTime)
+	if !j.hasScripts {
+		j.hasScripts = true
+		j.scriptTable, j.scriptsErr = j.library.scriptTable.get()
 	}
-	return t
+	if j.scriptTable != nil {
+		j.Touch(j.scriptTable.modTime)
+	}
+	return j.scriptTable
 }
 
 // Object returns the target of a package index.

@@ -30,6 +30,9 @@ func parseLegacy(p *Package, h *head, hint Release) error {
 			firstErr = err
 		}
 	}
+	if readings[0].tooOld && errors.Is(firstErr, ErrMalformed) {
+		return errTooOld
+	}
 	return firstErr
 }
 

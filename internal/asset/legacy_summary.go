@@ -57,6 +57,8 @@ func readTable(c *Cursor) table { return table{int64(c.U32()), int64(c.U32())} }
 type legacySummary struct {
 	Version
 	stamp *Stamp
+	// tooOld is set if the header is from before the oldest release, and so may not parse.
+	tooOld bool
 	// releases read it alike. savedBy is the one that it names, if any.
 	releases []Release
 	savedBy  Release
@@ -102,7 +104,7 @@ func legacyReadings(h *head) ([]legacySummary, error) {
 
 	var readings []legacySummary
 	for len(possible) > 0 {
-		s := legacySummary{Version: possible[0].Version(), stamp: stamp}
+		s := legacySummary{Version: possible[0].Version(), stamp: stamp, tooOld: isTooOld(form, stamp)}
 		alike := 1
 		for alike < len(possible) && possible[alike].Version() == s.Version {
 			alike++
@@ -115,11 +117,21 @@ func legacyReadings(h *head) ([]legacySummary, error) {
 			readings = append(readings, s)
 		}
 	}
+	if len(readings) == 0 && isTooOld(form, stamp) {
+		return nil, errTooOld
+	}
 	if len(readings) == 0 {
 		return nil, malformed("its summary fits no release from %v to %v", oldestRelease, newestRelease)
 	}
 	slices.SortStableFunc(readings, func(a, b legacySummary) int { return b.fit - a.fit })
 	return readings, nil
+}
+
+var errTooOld = unsupported("it is older than uefs reads, which is Unreal Engine %v and later; its bytes are still served", oldestRelease)
+
+func isTooOld(form int32, stamp *Stamp) bool {
+	const oldestForm = -6
+	return form > oldestForm || stamp != nil && stamp.number() < oldestRelease.Version().Number
 }
 
 func releasesOfForm(form int32) []Release {

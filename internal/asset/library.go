@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/uefs/uefs/internal/recent"
@@ -38,17 +39,17 @@ type Options struct {
 // container headers and the packages lately parsed. It reads each on first
 // need, and is safe for concurrent use.
 type Library struct {
-	resolver Resolver
-	options  Options
-	packages *recent.Cache[*Package]
-	warned   *recent.Cache[struct{}]
-	scripts  func() *scriptTable
-	// scriptsErr is set by the first call of scripts.
-	scriptsErr error
-	stores     func() []*store
-	// mainStore has only the version of the largest container header, which is
+	resolver    Resolver
+	options     Options
+	packages    *recent.Cache[*Package]
+	warned      *recent.Cache[struct{}]
+	scriptTable retried[*scriptTable]
+	allStores   retried[[]*store]
+	// largestStore has only the version of the largest container header, which is
 	// the game's own and not a mod's.
-	mainStore func() *store
+	largestStore retried[*store]
+	// engineIgnored is set once the user has been told that Options.Engine does not fit.
+	engineIgnored atomic.Bool
 	// mappedTypes holds, by module, the objects that the mappings would be in it.
 	mappedTypes *recent.Cache[map[ObjectID]*Object]
 	// classKinds holds the classGuess of each ObjectID that was sniffed.
@@ -62,8 +63,31 @@ func NewLibrary(r Resolver, o Options) *Library {
 		resolver: r, options: o, packages: recent.NewElastic[*Package](cacheSize, cacheSize+maxWeight), warned: recent.New[struct{}](warningsKept),
 		mappedTypes: recent.New[map[ObjectID]*Object](cacheSize),
 	}
-	l.scripts, l.stores, l.mainStore = sync.OnceValue(l.loadScripts), sync.OnceValue(l.loadStores), sync.OnceValue(l.peekMainStore)
+	l.scriptTable.load = l.loadScripts
+	l.allStores.load = l.loadStores
+	l.largestStore.load = l.peekMainStore
 	return l
+}
+
+func (l *Library) scripts() *scriptTable {
+	t, _ := l.scriptTable.get()
+	return t
+}
+
+func (l *Library) stores() []*store {
+	stores, _ := l.allStores.get()
+	return stores
+}
+
+func (l *Library) mainStore() *store {
+	s, _ := l.largestStore.get()
+	return s
+}
+
+// isDoingWithout reports whether a table that bears on headers failed its last read.
+// What is found meanwhile must not be kept.
+func (l *Library) isDoingWithout() bool {
+	return l.scriptTable.failing.Load() || l.largestStore.failing.Load()
 }
 
 func (l *Library) warn(f File, consequence string, err error) {
@@ -78,7 +102,7 @@ func (l *Library) open(f File) (*Package, error) {
 		return p, nil
 	}
 	p, err := l.OpenOnce(f)
-	if err == nil {
+	if err == nil && !l.isDoingWithout() {
 		l.packages.Put(f.Key, p, p.weight)
 	}
 	return p, err
@@ -90,8 +114,27 @@ func (l *Library) OpenOnce(f File) (*Package, error) {
 	p, err := Parse(f, l.options.Engine)
 	if err == nil {
 		l.narrowRelease(p)
+		l.checkEngine(p)
 	}
 	return p, err
+}
+
+// checkEngine speaks once, as a game's packages are nearly all of one release.
+func (l *Library) checkEngine(p *Package) {
+	engine := l.options.Engine
+	if engine == 0 || l.options.Warn == nil || slices.Contains(p.Releases, engine) || l.engineIgnored.Swap(true) {
+		return
+	}
+	l.options.Warn(fmt.Errorf("--engine %v is ignored for packages whose headers show that they are from %s; `uefs info` shows the release",
+		engine, describeReleases(p.Releases)))
+}
+
+func describeReleases(releases []Release) string {
+	oldest, newest := slices.Min(releases), slices.Max(releases)
+	if oldest == newest {
+		return oldest.String()
+	}
+	return fmt.Sprintf("%v to %v", oldest, newest)
 }
 
 // newIn58 is a struct that only 5.8 has.
@@ -113,7 +156,8 @@ func (l *Library) narrowRelease(p *Package) {
 		if t == nil {
 			return
 		}
-		if p.modTime = later(p.modTime, t.modTime); t.entry(newIn58) >= 0 {
+		p.modTime = later(p.modTime, t.modTime)
+		if t.entry(newIn58) >= 0 {
 			p.prefer(releaseRange(508, 508))
 		} else {
 			p.prefer(releaseRange(506, 507))
@@ -128,7 +172,7 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
-func (l *Library) loadScripts() *scriptTable {
+func (l *Library) loadScripts() (*scriptTable, error) {
 	objects, found := l.resolver.GlobalChunk(chunkScriptObjects5)
 	var names File
 	if !found {
@@ -137,16 +181,15 @@ func (l *Library) loadScripts() *scriptTable {
 		}
 	}
 	if !found {
-		return nil
+		return nil, nil
 	}
 	t, err := readScripts(objects, names)
 	if err != nil {
-		l.scriptsErr = err
 		l.warn(objects, "its script objects cannot be read, so native classes may go unnamed", err)
-		return nil
+		return nil, readErrorOf(err)
 	}
 	t.modTime = later(objects.ModTime, names.ModTime)
-	return t
+	return t, nil
 }
 
 func readScripts(objects, names File) (*scriptTable, error) {
@@ -161,18 +204,19 @@ func readScripts(objects, names File) (*scriptTable, error) {
 	return parseScripts(objectData, nameData)
 }
 
-func (l *Library) loadStores() (stores []*store) {
+func (l *Library) loadStores() (stores []*store, unread error) {
 	var total int64
 	for _, f := range l.resolver.ContainerHeaders() {
 		s, err := readStore(f, maxStoresSize-total)
 		if err != nil {
 			l.warn(f, "its container header cannot be read, so references from its packages may go unresolved", err)
+			unread = cmp.Or(unread, readErrorOf(err))
 		} else if s.packages != nil || s.redirects != nil {
 			total += f.Main.Size()
 			stores = append(stores, s)
 		}
 	}
-	return stores
+	return stores, unread
 }
 
 func readStore(f File, allowance int64) (*store, error) {
@@ -190,16 +234,16 @@ func readStore(f File, allowance int64) (*store, error) {
 	return s, err
 }
 
-func (l *Library) peekMainStore() *store {
+func (l *Library) peekMainStore() (*store, error) {
 	headers := l.resolver.ContainerHeaders()
 	if len(headers) == 0 {
-		return nil
+		return nil, nil
 	}
 	f := slices.MaxFunc(headers, func(a, b File) int { return cmp.Compare(a.Main.Size(), b.Main.Size()) })
 	start := make([]byte, 8)
-	if readFull(f.Main, start, 0) != nil {
-		return nil
+	if err := readFull(f.Main, start[:min(8, f.Main.Size())], 0); err != nil {
+		return nil, err
 	}
 	c := NewCursor(start, nil)
-	return &store{file: f, version: readStoreVersion(&c)}
+	return &store{file: f, version: readStoreVersion(&c)}, nil
 }

@@ -10,8 +10,9 @@ type links struct {
 	job  *Job
 	p    *Package
 	root *Object
-	// objects holds the imports in reverse, null, then the exports.
-	objects []*Object
+	// objects holds the imports in reverse, null, then the exports. Its pages are made
+	// on demand, so that a job on one export of many does not pay for them all.
+	objects [][]*Object
 
 	packages     []importedPackage
 	havePackages bool
@@ -42,7 +43,7 @@ type location struct {
 func (j *Job) linksOf(p *Package) *links {
 	l := j.links[p]
 	if l == nil {
-		l = &links{job: j, p: p, root: &Object{Name: p.Name}, objects: make([]*Object, len(p.Imports)+1+len(p.Exports))}
+		l = &links{job: j, p: p, root: &Object{Name: p.Name}, objects: make([][]*Object, (len(p.Imports)+len(p.Exports))/objectsPerPage+1)}
 		if j.links == nil {
 			j.links = map[*Package]*links{}
 		}
@@ -51,10 +52,21 @@ func (j *Job) linksOf(p *Package) *links {
 	return l
 }
 
+const objectsPerPage = 1024
+
+func (l *links) place(index int32) **Object {
+	at := len(l.p.Imports) + int(index)
+	page := &l.objects[at/objectsPerPage]
+	if *page == nil {
+		*page = make([]*Object, min(objectsPerPage, len(l.p.Imports)+1+len(l.p.Exports)))
+	}
+	return &(*page)[at%objectsPerPage]
+}
+
 // object returns nil for null. Its recursion ends because Parse has refused
 // cycles of outers, and an export's path never leads out of a zen package.
 func (l *links) object(index int32) *Object {
-	known := &l.objects[len(l.p.Imports)+int(index)]
+	known := l.place(index)
 	if *known != nil || index == 0 {
 		return *known
 	}
@@ -108,7 +120,7 @@ func (l *links) zenImport(slot int) *Object {
 		return o
 	}
 	if id.kind() == idScript {
-		l.job.blame(l.job.library.scriptsErr)
+		l.job.blame(l.job.scriptsErr)
 	} else {
 		l.job.blame(l.unreadable)
 	}

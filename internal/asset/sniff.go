@@ -14,6 +14,9 @@ type Survey struct {
 	// certain one before any other.
 	Table   TableKind
 	Certain bool
+	// Provisional is set if another input could not be read, so that a later survey
+	// may find more.
+	Provisional bool
 }
 
 // Survey takes one read, and little or no allocation, for nearly every package.
@@ -28,6 +31,7 @@ func (l *Library) Survey(f File) (Survey, error) {
 	if err == nil {
 		survey.Class, err = l.quickMainClass(h, f)
 	}
+	survey.Provisional = l.isDoingWithout()
 	return survey, err
 }
 
@@ -115,7 +119,9 @@ func (l *Library) guessScriptKind(class ObjectID) (guess classGuess, named bool)
 		return classGuess{}, false
 	}
 	guess = l.guessKind(o.Name)
-	l.classKinds.Store(class, guess)
+	if l.options.Types == nil || guess.known || l.options.Types.Ancestry("Object") != nil { // else they may be read the next time
+		l.classKinds.Store(class, guess)
+	}
 	return guess, true
 }
 

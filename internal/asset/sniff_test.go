@@ -1,6 +1,7 @@
 package asset_test
 
 import (
+	"errors"
 	"io"
 	"maps"
 	"testing"
@@ -133,5 +134,35 @@ func BenchmarkSniff(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+// flaky fails its reads while its cause is set.
+type flaky struct {
+	io.ReaderAt
+	cause error
+}
+
+func (f *flaky) ReadAt(p []byte, off int64) (int, error) {
+	if f.cause != nil {
+		return 0, f.cause
+	}
+	return f.ReaderAt.ReadAt(p, off)
+}
+
+func TestGlobalTableIsReadAgainAfterAFailure(t *testing.T) {
+	thing := assets.Asset("/Game/X", "/Script/Far.Thing", nil, nil)
+	game := assets.NewGame(assets.Format{Release: 503, Zen: true}, thing)
+	global := game.Global[5]
+	disk := &flaky{global.Main, errors.New("the disk is away")}
+	global.Main = io.NewSectionReader(disk, 0, global.Main.Size())
+	game.Global[5] = global
+	library := asset.NewLibrary(game, asset.Options{})
+	if survey, _ := library.Survey(game.File(thing.Name)); survey.Class != "" || !survey.Provisional {
+		t.Errorf("while it is away: %+v", survey)
+	}
+	disk.cause = nil
+	if survey, _ := library.Survey(game.File(thing.Name)); survey.Class != "Thing" || survey.Provisional {
+		t.Errorf("once it is back: %+v", survey)
 	}
 }

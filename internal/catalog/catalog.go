@@ -12,7 +12,6 @@ import (
 	"github.com/uefs/uefs/convert"
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/schema"
-	"github.com/uefs/uefs/internal/asset/usmap"
 	"github.com/uefs/uefs/internal/facts"
 	"github.com/uefs/uefs/internal/install"
 	"github.com/uefs/uefs/internal/layout"
@@ -88,27 +87,6 @@ func New(in *install.Install, cache *facts.Cache, o Options) (*Catalog, error) {
 
 // Mappings returns the user's mappings, or nil if there are none that can be used.
 func (c *Catalog) Mappings() *schema.Mappings { return c.mappings.load() }
-
-type mappings struct {
-	file   *io.SectionReader
-	once   sync.Once
-	parsed *schema.Mappings
-}
-
-func (m *mappings) load() *schema.Mappings {
-	m.once.Do(func() {
-		if m.file == nil || m.file.Size() > usmap.MaxSize {
-			return
-		}
-		if data, err := io.ReadAll(io.NewSectionReader(m.file, 0, m.file.Size())); err == nil {
-			m.parsed, _ = usmap.Parse(data) // the Converter warns of the cause
-		}
-	})
-	return m.parsed
-}
-
-func (m *mappings) Ancestry(class string) []string { return m.load().Ancestry(class) }
-func (m *mappings) TypeNames() []string            { return m.load().TypeNames() }
 
 // Release infers the engine's release from a package of the earliest container
 // that has a readable one, since mods may be cooked with another.

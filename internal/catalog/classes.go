@@ -34,7 +34,9 @@ func (c *Catalog) survey(s tree.Stored) (word classWord, err error) {
 		kind = needsDecoding
 	}
 	word = classWord(classes.Number(survey.Class))<<8 | kind
-	classes.Set(s.Number(), uint32(word))
+	if !survey.Provisional && !c.mappings.unread.Load() {
+		classes.Set(s.Number(), uint32(word))
+	}
 	return word, nil
 }
 

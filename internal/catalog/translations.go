@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/language"
+
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/tree"
 )
@@ -32,12 +34,12 @@ func (c *Catalog) findTranslations() map[string][]tree.Stored {
 // that the game has only for regions takes those.
 func (c *Catalog) Translations(lang string) (files []asset.File) {
 	var found []tree.Stored
-	for code := foldCulture(lang); code != ""; code = code[:max(strings.LastIndexByte(code, '-'), 0)] {
+	for _, code := range fallbacks(foldCulture(lang)) {
 		found = append(found, c.translations()[code]...)
 	}
 	if len(found) == 0 {
 		for _, culture := range slices.Sorted(maps.Keys(c.translations())) {
-			if strings.HasPrefix(culture, foldCulture(lang)+"-") {
+			if strings.HasPrefix(culture, foldCulture(lang)+"-") || slices.Contains(fallbacks(culture), foldCulture(lang)) {
 				found = append(found, c.translations()[culture]...)
 			}
 		}
@@ -46,6 +48,34 @@ func (c *Catalog) Translations(lang string) (files []asset.File) {
 		files = append(files, c.File(s))
 	}
 	return files
+}
+
+// fallbacks returns a folded culture and those that stand in for it, nearest first.
+// A region implies a script, so zh-cn has zh-hans, and a wider region, so es-mx has es-419.
+func fallbacks(culture string) (codes []string) {
+	add := func(code string) {
+		code = foldCulture(code)
+		if !slices.Contains(codes, code) {
+			codes = append(codes, code)
+		}
+	}
+	add(culture)
+	if tag, err := language.Raw.Parse(culture); err == nil && strings.Contains(culture, "-") {
+		base, _ := tag.Base()
+		script, _ := tag.Script()
+		if region, confidence := tag.Region(); confidence == language.Exact {
+			add(fmt.Sprint(base, "-", script, "-", region))
+			add(fmt.Sprint(base, "-", region))
+		}
+		add(fmt.Sprint(base, "-", script))
+		for parent := tag.Parent(); !parent.IsRoot(); parent = parent.Parent() {
+			add(parent.String())
+		}
+	}
+	for at := strings.LastIndexByte(culture, '-'); at > 0; at = strings.LastIndexByte(culture[:at], '-') {
+		add(culture[:at])
+	}
+	return codes
 }
 
 // checkLanguage warns where source text would otherwise pass for a translation.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/uefs/uefs/internal/asset"
@@ -38,10 +39,14 @@ func (g *Generator) Examine(origin tree.Stored) {
 // Makes implements tree.Generator.
 func (g *Generator) Makes(origin tree.Stored, output int) (bool, error) {
 	c, err := g.findClaim(origin, output)
-	if err != nil {
-		g.leftOut(fmt.Errorf("%s: gets no generated file: %w", origin.Path(), err))
+	if err == nil {
+		return c.view != nil, nil
 	}
-	return c.view != nil, err
+	g.leftOut(fmt.Errorf("%s: gets no generated file: %w", origin.Path(), err))
+	if !strings.HasPrefix(err.Error(), origin.Name()) {
+		err = fmt.Errorf("%s: %w", origin.Name(), err)
+	}
+	return false, err
 }
 
 // findClaim returns the first view that gives an origin an output, or the zero claim.

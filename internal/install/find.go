@@ -55,18 +55,18 @@ func (in *input) ending(extensions ...string) (names []string) {
 	return names
 }
 
-func findAll(ctx context.Context, sources []string, warn func(error)) ([]*input, error) {
+func findAll(ctx context.Context, sources []string) ([]*input, error) {
 	inputs := make([]*input, len(sources))
 	for i, source := range sources {
 		inputs[i] = &input{given: source, number: i}
-		if err := inputs[i].find(ctx, warn); err != nil {
+		if err := inputs[i].find(ctx); err != nil {
 			return nil, err
 		}
 	}
 	return inputs, nil
 }
 
-func (in *input) find(ctx context.Context, warn func(error)) error {
+func (in *input) find(ctx context.Context) error {
 	info, err := os.Stat(in.given)
 	if err != nil {
 		return fmt.Errorf("%s: %w; name the game's install folder or its Paks folder", in.given, diskfile.BareCause(err))
@@ -76,7 +76,7 @@ func (in *input) find(ctx context.Context, warn func(error)) error {
 		return err
 	}
 	if info.IsDir() {
-		return in.search(ctx, "", []fs.FileInfo{info}, warn)
+		return in.search(ctx, "", []fs.FileInfo{info})
 	}
 	in.dir, in.single = filepath.Split(in.dir)
 	in.dir = filepath.Clean(in.dir)
@@ -98,7 +98,7 @@ func (in *input) find(ctx context.Context, warn func(error)) error {
 
 // search follows links to folders, which mod managers use, but not back into a
 // folder that it has met.
-func (in *input) search(ctx context.Context, below string, met []fs.FileInfo, warn func(error)) error {
+func (in *input) search(ctx context.Context, below string, met []fs.FileInfo) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -108,7 +108,6 @@ func (in *input) search(ctx context.Context, below string, met []fs.FileInfo, wa
 		if below == "" {
 			return err
 		}
-		warn(err)
 		in.unlisted = append(in.unlisted, tree.Gap{Container: below, Err: err})
 	}
 	for _, entry := range entries {
@@ -126,7 +125,7 @@ func (in *input) search(ctx context.Context, below string, met []fs.FileInfo, wa
 			}
 		case isMount(in.path(name)), isLink(entry.Type()) && in.encloses(name):
 		case !slices.ContainsFunc(met, func(other fs.FileInfo) bool { return os.SameFile(info, other) }):
-			if err := in.search(ctx, name, append(met, info), warn); err != nil {
+			if err := in.search(ctx, name, append(met, info)); err != nil {
 				return err
 			}
 		}

@@ -99,12 +99,12 @@ func (x *Install) open(ctx context.Context, sources []string) (err error) {
 	if err := x.readKeys(); err != nil {
 		return err
 	}
-	x.inputs, err = findAll(ctx, sources, x.options.Warn)
+	x.inputs, err = findAll(ctx, sources)
 	if err != nil {
 		return err
 	}
 	for _, in := range x.inputs {
-		x.UnlistedFolders = append(x.UnlistedFolders, in.unlisted...)
+		x.Gaps = append(x.Gaps, in.unlisted...)
 	}
 	for _, step := range []func() error{x.readUsualKeys, x.openMappings, x.openInputs, x.merge} {
 		if err := cmp.Or(step(), context.Cause(ctx)); err != nil {
@@ -114,7 +114,7 @@ func (x *Install) open(ctx context.Context, sources []string) (err error) {
 	if x.options.Describe {
 		return nil
 	}
-	if len(x.Gaps) > 0 && x.Index.Files() == 0 {
+	if len(x.Gaps) > 0 && x.Index.Files() == 0 && !slices.ContainsFunc(x.Gaps, isUnnamed) {
 		return x.Failure()
 	}
 	for _, gap := range x.Gaps {

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -17,11 +18,14 @@ import (
 // names that its packages hold.
 type unindexed struct {
 	*container.Container
-	path string
-	warn func(error)
+	path     string
+	leaveOut func(error)
 	// paths is by file number; it is empty for chunks that stay unnamed.
 	paths []string
 }
+
+// ErrUnnamed marks the gap of packages that can be read, but have no path.
+var ErrUnnamed = errors.New("do not give their own name")
 
 var bulkExtensions = map[container.ChunkKind]string{
 	container.ChunkBulk:         ".ubulk",
@@ -68,7 +72,7 @@ func (u *unindexed) namePackages(l *layout.Layout, stems map[uint64]string) {
 		}
 	}
 	if unnamed.Load() > 0 {
-		u.warn(fmt.Errorf("%s: has no directory index, and %d package(s) do not give their own name; find them under %s/containers", u.path, unnamed.Load(), tree.MetaName))
+		u.leaveOut(fmt.Errorf("%s: has no directory index, and %d package(s) %w; find them under %s/containers", u.path, unnamed.Load(), ErrUnnamed, tree.MetaName))
 	}
 }
 
@@ -128,3 +132,5 @@ type uncachedFile struct {
 func (f uncachedFile) ReadAt(p []byte, off int64) (int, error) {
 	return f.container.ReadOnce(f.number, p, off)
 }
+
+func isUnnamed(gap tree.Gap) bool { return errors.Is(gap.Err, ErrUnnamed) }

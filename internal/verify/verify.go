@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/uefs/uefs/container"
+	"github.com/uefs/uefs/internal/install"
 	"github.com/uefs/uefs/internal/parallel"
 	"github.com/uefs/uefs/internal/progress"
 	"github.com/uefs/uefs/internal/tree"
@@ -78,7 +79,7 @@ func Run(ctx context.Context, t *tree.Tree, known []tree.Gap, meter progress.Met
 
 func (r *Report) classify(known, faults []tree.Gap) {
 	known = slices.DeleteFunc(slices.Clone(known), func(gap tree.Gap) bool {
-		return slices.ContainsFunc(faults, func(fault tree.Gap) bool { return fault.Path == "" && fault.Container == gap.Container })
+		return errors.Is(gap.Err, install.ErrUnnamed) || slices.ContainsFunc(faults, func(fault tree.Gap) bool { return fault.Path == "" && fault.Container == gap.Container })
 	})
 	for _, gap := range append(known, faults...) {
 		if isDamage(gap) {

@@ -37,10 +37,12 @@ var seed = maphash.MakeSeed()
 // numbers. A number inside a name, as in pakchunk2.ucas, tells causes apart.
 var particulars = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|\b(0x[0-9A-Fa-f]+|[0-9]+)\b`) })
 
+// causeOf leaves out the file, and any other of its stem, such as its package.
 func causeOf(message string) string {
 	file, cause, _ := strings.Cut(message, ": ")
-	if stem, _, _ := strings.Cut(path.Base(file), "."); stem != "" {
-		cause = strings.ReplaceAll(cause, stem+".uasset", "") // a sibling's cause may name its package
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	for _, before := range [...]string{": ", "made from "} {
+		cause = strings.ReplaceAll(": "+cause, before+stem+".", before)
 	}
 	return particulars().ReplaceAllLiteralString(cause, "")
 }
