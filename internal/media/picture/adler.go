@@ -3,10 +3,9 @@ package picture
 // An adler is the Adler-32 checksum of some bytes.
 type adler uint32
 
-const (
-	emptyAdler   adler = 1
-	adlerModulus       = 65521
-)
+const adlerModulus = 65521
+
+const emptyAdler adler = 1
 
 // join returns the checksum of these bytes and then size more, whose own is next.
 func (sum adler) join(next adler, size int) adler {

@@ -163,15 +163,15 @@ func (t *Texture) ddsHeader(naming ddsFormat, format *pixel.Format, top mip, mip
 	// These are for the extended header.
 	const twoDimensions, threeDimensions, cubeFlag = 3, 4, 4
 	dimensions, flags, images := uint32(twoDimensions), uint32(0), uint32(top.slices)
-	switch {
-	case t.shape == volume:
+	switch t.shape {
+	case volume:
 		h.Fields |= ddsHasDepth
 		h.Depth = uint32(top.slices)
 		h.Caps |= ddsComplex
 		h.Shape = ddsVolume
 		dimensions = threeDimensions
 		images = 1
-	case t.shape == cube:
+	case cube:
 		h.Caps |= ddsComplex
 		h.Shape = ddsWholeCube
 		flags = cubeFlag
