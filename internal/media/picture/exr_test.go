@@ -45,9 +45,6 @@ func TestFFmpegReadsEXR(t *testing.T) {
 		if !bytes.Equal(got, want) {
 			t.Errorf("%s: FFmpeg finds other pixels", c.format)
 		}
-		if !bytes.Equal(compressed(t, p), file) {
-			t.Errorf("%s: WriteCompressed gives another file", c.format)
-		}
 	}
 }
 

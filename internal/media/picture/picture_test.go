@@ -186,22 +186,18 @@ func (w *failingWriter) Write(p []byte) (int, error) {
 func TestFailuresStopTheWork(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	for _, name := range []string{"PF_G8", "PF_R16F"} {
-		const side = 2000
-		format := pixel.Named(name)
-		whole := FromSlices(format, side, side, 1, bytes.NewReader(make([]byte, format.SurfaceSize(side, side))))
-		short := FromSlices(format, side, side, 1, bytes.NewReader(make([]byte, side*side-1)))
-		_, readErr := io.Copy(io.Discard, short.File())
-		for want, got := range map[error][]error{
-			context.Canceled:    {whole.WriteCompressed(cancelled, io.Discard)},
-			io.ErrClosedPipe:    {whole.WriteCompressed(t.Context(), &failingWriter{left: 1})},
-			io.ErrUnexpectedEOF: {short.WriteCompressed(t.Context(), io.Discard), readErr},
-		} {
-			for _, err := range got {
-				if !errors.Is(err, want) {
-					t.Errorf("%s: got %v, want %v", name, err, want)
-				}
-			}
+	const side = 2000
+	whole := FromSlices(pixel.Named("PF_G8"), side, side, 1, bytes.NewReader(make([]byte, side*side)))
+	short := FromSlices(pixel.Named("PF_G8"), side, side, 1, bytes.NewReader(make([]byte, side*side-1)))
+	_, readErr := io.Copy(io.Discard, short.File())
+	for _, c := range []struct{ got, want error }{
+		{whole.WriteCompressed(cancelled, io.Discard), context.Canceled},
+		{whole.WriteCompressed(t.Context(), &failingWriter{left: 1}), io.ErrClosedPipe},
+		{short.WriteCompressed(t.Context(), io.Discard), io.ErrUnexpectedEOF},
+		{readErr, io.ErrUnexpectedEOF},
+	} {
+		if !errors.Is(c.got, c.want) {
+			t.Errorf("got %v, want %v", c.got, c.want)
 		}
 	}
 	if held := len(aheadSlots()); held != 0 {

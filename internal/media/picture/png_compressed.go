@@ -28,12 +28,9 @@ var strips = sync.Pool{New: func() any { return new(strip) }}
 // aheadSlots bounds the strips that all files together make ahead of writing them.
 var aheadSlots = sync.OnceValue(func() chan struct{} { return make(chan struct{}, 2*parallel.Cores()) })
 
-// WriteCompressed writes the pixels of File in a smaller file, using all cores.
-// The bytes depend only on the pixels. An EXR is written as it is.
+// WriteCompressed writes a picture that is not of floats as a compressed PNG, using
+// all cores. The bytes do not depend on how many there are.
 func (p *Picture) WriteCompressed(ctx context.Context, w io.Writer) error {
-	if p.Layout.IsFloat() {
-		return copyFile(ctx, w, p.File())
-	}
 	chosen, err := chooseMethod(p)
 	if err != nil {
 		return err
@@ -60,23 +57,6 @@ func (p *Picture) WriteCompressed(ctx context.Context, w io.Writer) error {
 	}
 	_, err = w.Write(appendPNGEnd(nil, sum))
 	return err
-}
-
-func copyFile(ctx context.Context, w io.Writer, file *io.SectionReader) error {
-	buffer := make([]byte, min(file.Size(), stripSize))
-	for left := file.Size(); left > 0; left -= stripSize {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		part := buffer[:min(left, stripSize)]
-		if _, err := io.ReadFull(file, part); err != nil {
-			return err
-		}
-		if _, err := w.Write(part); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // A stripQueue gives the strips of a picture in order.

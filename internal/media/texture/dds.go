@@ -11,7 +11,7 @@ import (
 	"github.com/uefs/uefs/internal/media/pixel"
 )
 
-// ErrNoDDS means that a texture is sound, but of a kind that DDS cannot hold.
+// ErrNoDDS means that a texture is valid, but of a kind that DDS cannot hold.
 var ErrNoDDS = errors.New("DDS has no form for it")
 
 // A ddsFormat says how DDS names a pixel format. More programs read the first two
@@ -46,8 +46,9 @@ var (
 // A DDS is a texture's stored blocks in a file.
 type DDS struct {
 	File *io.SectionReader
-	// Warning, if set, says why it lacks the largest mip.
+	// Warning and Weight are as for a Level.
 	Warning error
+	Weight  int64
 }
 
 // DDS returns the mips from the first that is present to the last before a gap.
@@ -86,7 +87,7 @@ func (t *Texture) DDS(job *asset.Job) (DDS, error) {
 			ranges = append(ranges, asset.Range{From: data, Offset: part * size, Size: size})
 		}
 	}
-	return DDS{File: asset.Concat(ranges...), Warning: level.Warning}, nil
+	return DDS{File: asset.Concat(ranges...), Warning: level.Warning, Weight: level.Weight}, nil
 }
 
 // openChain stops at a mip that is absent, or not of the size that DDS would imply.

@@ -18,12 +18,14 @@ const (
 	maxTrials = 16
 	// maxEntries bounds the formats of one export.
 	maxEntries = 8
+
+	layoutAdvice = "it is damaged, which `uefs verify` shows, or the game changes the format"
 )
 
 var (
 	errEditorAsset = errors.New("it is an editor asset, and only cooked textures are supported")
 	errNoEntry     = errors.New("it names no pixel format, so it holds no pixels; a server is cooked that way")
-	errNoLayout    = errors.New("its pixels are in no known layout; the game may have changed the engine's, or the file is damaged")
+	errNoLayout    = errors.New("its pixels are in no known layout")
 )
 
 // Read finds the entry of a texture export: the first whose format can be decoded,
@@ -41,7 +43,7 @@ func Read(p *asset.Package, export int) (*Texture, error) {
 	case asset.IsReadError(s.reader.Err()):
 		return nil, s.reader.Err()
 	case s.failure != nil:
-		return nil, fmt.Errorf("%w (%w)", errNoLayout, s.failure)
+		return nil, fmt.Errorf("%w (%w); %s", errNoLayout, s.failure, layoutAdvice)
 	case s.shape == unknownShape:
 		return nil, ErrNotTexture
 	case s.reader.Err() != nil:
@@ -51,7 +53,7 @@ func Read(p *asset.Package, export int) (*Texture, error) {
 	case !namesFormat:
 		return nil, errNoEntry
 	}
-	return nil, errNoLayout
+	return nil, fmt.Errorf("%w; %s", errNoLayout, layoutAdvice)
 }
 
 // A search looks for the string that names the format of an export's first entry.

@@ -31,10 +31,13 @@ func IsSprite(p *asset.Package, export int) bool {
 	return class != nil && (class.ID == spriteID || class.Name == spriteClass)
 }
 
+// A NewReader returns a decoder of a package's properties that decodes at most limit bytes.
+type NewReader func(p *asset.Package, limit int) *property.Reader
+
 // Sprite returns the rectangle that a sprite cuts from its sheet. A sprite is all
-// properties, so an unversioned one needs the mappings of options.
-func Sprite(job *asset.Job, p *asset.Package, export int, options property.Options) (Level, error) {
-	properties, err := readProperties(job, p, export, options)
+// properties, so an unversioned one needs a reader that has mappings.
+func Sprite(job *asset.Job, p *asset.Package, export int, newReader NewReader) (Level, error) {
+	properties, err := newReader.properties(p, export)
 	if err != nil {
 		return Level{}, err
 	}
@@ -60,7 +63,7 @@ func Sprite(job *asset.Job, p *asset.Package, export int, options property.Optio
 
 	// The rectangle is in pixels of the sheet as it was imported, before any limit on its size.
 	imported := pair{float64(sheet.fullWidth), float64(sheet.fullHeight)}
-	sheetProperties, err := readProperties(job, home, sheetExport, options)
+	sheetProperties, err := newReader.properties(home, sheetExport)
 	if asset.IsReadError(err) {
 		return Level{}, err
 	}
@@ -79,8 +82,8 @@ func Sprite(job *asset.Job, p *asset.Package, export int, options property.Optio
 	return level, nil
 }
 
-func readProperties(job *asset.Job, p *asset.Package, export int, options property.Options) (value.Value, error) {
-	decoded, err := property.NewReader(job, p, propertiesBudget, options).Export(export, asset.NoTable)
+func (newReader NewReader) properties(p *asset.Package, export int) (value.Value, error) {
+	decoded, err := newReader(p, propertiesBudget).Export(export, asset.NoTable)
 	if err != nil {
 		return nil, err
 	}

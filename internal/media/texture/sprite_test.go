@@ -23,7 +23,13 @@ func spriteOf(t *testing.T, game *assettest.Game, name string, mappings *schema.
 	if !IsSprite(p, export) {
 		t.Fatalf("%s is no sprite", name)
 	}
-	return Sprite(job, p, export, property.Options{Mappings: func() *schema.Mappings { return mappings }})
+	return Sprite(job, p, export, readerWith(job, mappings))
+}
+
+func readerWith(job *asset.Job, mappings *schema.Mappings) NewReader {
+	return func(p *asset.Package, limit int) *property.Reader {
+		return property.NewReader(job, p, limit, property.Options{Mappings: func() *schema.Mappings { return mappings }})
+	}
 }
 
 func engineMappings(t *testing.T) *schema.Mappings {
@@ -124,7 +130,7 @@ func FuzzSprite(f *testing.F) {
 		if err != nil || len(p.Exports) == 0 {
 			return
 		}
-		if sprite, err := Sprite(job, p, 0, property.Options{Mappings: func() *schema.Mappings { return nil }}); err == nil {
+		if sprite, err := Sprite(job, p, 0, readerWith(job, nil)); err == nil {
 			assettest.Bytes(t, sprite.File())
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/decompress"
 	"github.com/uefs/uefs/internal/media/picture"
 	"github.com/uefs/uefs/internal/media/pixel"
 )
@@ -58,6 +59,34 @@ type mip struct {
 	bulk                  asset.Bulk
 }
 
+// weight returns roughly the most memory that a file of the texture keeps alive.
+func (t *Texture) weight() int64 {
+	const fixed, rangeSize = 2 << 10, 48
+	// A PNG has a checksum for each band, and a DDS a range for each mip of each slice.
+	weight := fixed + int64(t.Slices)*int64(t.Height+rangeSize*t.Mips)
+	for _, m := range t.mips {
+		weight += bufferOf(m.bulk)
+	}
+	if v := t.tiles; v != nil {
+		weight += 4 * int64(len(v.tileOffsets))
+		for _, runs := range v.runsOfMip {
+			weight += 8 * int64(len(runs.starts))
+		}
+		for _, c := range v.chunks {
+			weight += rangeSize + bufferOf(c.bulk)
+		}
+	}
+	return weight
+}
+
+// bufferOf bounds the block that a compressed payload keeps decoded.
+func bufferOf(b asset.Bulk) int64 {
+	if !b.IsCompressed() {
+		return 0
+	}
+	return min(b.Count, decompress.MaxBlockSize)
+}
+
 // A Level is the mip of a texture that is shown, with its slices stacked from the top.
 type Level struct {
 	*picture.Picture
@@ -65,6 +94,8 @@ type Level struct {
 	Mip int
 	// Warning, if set, says why a larger mip could not be had.
 	Warning error
+	// Weight is roughly the most memory that its file keeps alive.
+	Weight int64
 }
 
 // Largest returns the first mip whose pixels are present. It decodes nothing, and
@@ -75,7 +106,7 @@ func (t *Texture) Largest(job *asset.Job) (Level, error) { return t.Within(job, 
 // none it returns the smallest that is present.
 func (t *Texture) Within(job *asset.Job, side int) (Level, error) {
 	if t.cpuCopy != nil {
-		return Level{Picture: t.cpuCopy}, nil
+		return Level{Picture: t.cpuCopy, Weight: t.weight()}, nil
 	}
 	format := pixel.Named(t.Format)
 	if !format.CanDecode() {
@@ -95,7 +126,7 @@ func (t *Texture) Within(job *asset.Job, side int) (Level, error) {
 }
 
 func (t *Texture) unsupportedFormat() error {
-	return fmt.Errorf("its pixel format, %.40s, is not supported", t.Format)
+	return fmt.Errorf("its pixel format, %.40s, is not supported; a build of the game for another platform may use one that is", t.Format)
 }
 
 // chooseLevel opens mips from the largest down, until one is present and small enough.
@@ -118,7 +149,7 @@ func (t *Texture) chooseLevel(side int, open func(mip int) (*picture.Picture, er
 		if err != nil {
 			return Level{}, err
 		}
-		chosen = Level{Picture: p, Mip: i}
+		chosen = Level{Picture: p, Mip: i, Weight: t.weight()}
 		if absence != nil {
 			chosen.Warning = fmt.Errorf("%w, so it is shown at %d × %d, not %d × %d", absence, width, height, t.Width, t.Height)
 		}
