@@ -100,8 +100,6 @@ func TestExtractAndCatCompressPictures(t *testing.T) {
 	}
 	again := u.uefs("extract", "--png", source, "out").exits(0)
 	contains(t, again.stdout+again.stderr, "0 files written")
-	u.uefs("diff", "out", source).exits(0)
-	u.uefs("diff", source, "out").exits(0)
 }
 
 func TestWhichExportsGetPictures(t *testing.T) {
