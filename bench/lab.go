@@ -56,6 +56,21 @@ func (l *lab) try(s suite) (rows []report.Row, err error) {
 	return s.run(l), nil
 }
 
+// tryEach runs a suite on the earlier program, if there is one, and then on this one.
+func (l *lab) tryEach(s suite) ([]report.Row, error) {
+	if l.before == "" {
+		return l.try(s)
+	}
+	earlier := *l
+	earlier.program = l.before
+	before, beforeErr := earlier.try(s)
+	for i := range before {
+		before[i].Work += " (before)"
+	}
+	after, err := l.try(s)
+	return append(before, after...), errors.Join(beforeErr, err)
+}
+
 func newLab(ctx context.Context, s settings) (l *lab, err error) {
 	l = &lab{settings: s, ctx: ctx}
 	if l.program, err = filepath.Abs(s.program); err != nil {

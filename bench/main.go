@@ -27,11 +27,13 @@ var suites = []suite{
 	{"codecs", codecs}, {"aes", aes},
 	{"cat", coldCat}, {"grep", grep}, {"daemon", daemonMemory}, {"find", listings}, {"scale", scale},
 	{"extract", extract}, {"table", longTable}, {"legacy", legacy}, {"diff", diff},
+	{"disk", coldDisk}, {"growth", growth}, {"registry", assetRegistry},
+	{"pixels", pixelDecoders}, {"png", pngExtraction}, {"png-mount", pngMount},
 	{"lin", linReplay}, {"trace", linTrace},
 }
 
 type settings struct {
-	program, fixtures, dir, chart string
+	program, before, fixtures, dir, chart string
 	keep                          bool
 	rounds                        int
 }
@@ -42,6 +44,7 @@ func main() {
 	}
 	var s settings
 	flag.StringVar(&s.program, "uefs", "bin/uefs", "the `program` to measure")
+	flag.StringVar(&s.before, "before", "", "run each suite on this earlier `program` too")
 	flag.StringVar(&s.fixtures, "fixtures", "../shared/fixtures", "the `folder` of engine-made files")
 	flag.StringVar(&s.dir, "dir", os.TempDir(), "build the corpus below this `folder`; it takes 6 GB")
 	flag.BoolVar(&s.keep, "keep", false, "leave the corpus in uefs-bench below that folder, and use one left there")
@@ -82,8 +85,9 @@ func run(s settings, names []string) error {
 		if ctx.Err() == nil && (len(names) == 0 || slices.Contains(names, s.name)) {
 			fmt.Fprintf(os.Stderr, "%s ... ", s.name)
 			start := time.Now()
-			found, err := l.try(s)
-			if rows = append(rows, found...); err != nil {
+			found, err := l.tryEach(s)
+			rows = append(rows, found...)
+			if err != nil {
 				failures = append(failures, fmt.Errorf("%s: %w", s.name, err))
 			}
 			fmt.Fprintf(os.Stderr, "%.0f s\n", time.Since(start).Seconds())

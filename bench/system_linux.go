@@ -44,5 +44,28 @@ func deviceOf(dir string) string {
 func describeSystem() string {
 	var system unix.Utsname
 	_ = unix.Uname(&system) // fails only for a bad pointer
-	return fmt.Sprintf("%s, Linux %s", procField("/proc/cpuinfo", "model name"), unix.ByteSliceToString(system.Release[:]))
+	cpu := func(name string) string { return procField("/proc/cpuinfo", name) }
+	model := fmt.Sprintf("%s (family %s, model %s)", cpu("model name"), cpu("cpu family"), cpu("model"))
+	if cpu("cpu family") == "" { // as on Arm
+		model = fmt.Sprintf("CPU implementer %s, part %s", cpu("CPU implementer"), cpu("CPU part"))
+	}
+	return fmt.Sprintf("%s, Linux %s", model, unix.ByteSliceToString(system.Release[:]))
+}
+
+// evict drops a file from the page cache.
+func evict(path string) {
+	file := must(os.Open(path))
+	defer file.Close()
+	check(unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED))
+}
+
+// diskBytesOf returns what a running process has had read from a disk.
+func diskBytesOf(pid int) int64 {
+	return must(strconv.ParseInt(procField(fmt.Sprintf("/proc/%d/io", pid), "read_bytes"), 10, 64))
+}
+
+// diskBytesOfEnded is diskBytesOf for a process that has ended.
+func diskBytesOfEnded(process *os.ProcessState) int64 {
+	const sector = 512
+	return int64(process.SysUsage().(*syscall.Rusage).Inblock) * sector //nolint:unconvert // it has 32 bits on some CPUs
 }

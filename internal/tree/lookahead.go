@@ -8,96 +8,181 @@ import (
 )
 
 const (
-	// lookaheadRange is how many directories ahead of a walk may be examined.
-	lookaheadRange = 64
 	// walkStreak is how many listings in walk order tell find from ls, which
 	// must not start reading the whole game.
 	walkStreak = 3
-	// parallelFrom is the directory size from which sharing the work pays.
+	// A sweep takes sweepGrowth times the files of all before it, and at least
+	// firstSweep. So a walk crosses the disk only a few times, and one that is given
+	// up has caused work in proportion to its own.
+	firstSweep  = 256
+	sweepGrowth = 2
+	// parallelFrom is the number of files from which sharing the work pays.
 	parallelFrom = 16
 )
 
-// A lookahead has the Generator examine files. That can take a read of every
-// package, so it uses all cores, and runs ahead of a depth-first walk.
+// A lookahead has the Generator examine files before their directory is listed. That
+// can take a read of every package. So once listings look like a depth-first walk, it
+// examines many directories at a time, ahead of the walk and in the order of the disk.
 type lookahead struct {
 	generator Generator
+	running   sync.WaitGroup
+	stopped   atomic.Bool
 
-	mu       sync.Mutex
-	expected Stored // the directory that a walk would list next
-	streak   int
-	claimed  map[Stored]bool
-	runners  int
-	running  sync.WaitGroup
-	stopped  atomic.Bool
+	mu sync.Mutex
+	// top holds all that the walk has listed, and expected is what it would list next.
+	top, expected Stored
+	streak        int
+	// current is the sweep that the walk is in, and next the one after. Either may be nil.
+	current, next *sweep
+	// swept counts the files of the walk's sweeps.
+	swept int
 }
+
+// A sweep examines the files of some directories that follow each other in a walk.
+type sweep struct {
+	dirs map[Stored]bool
+	// after is the directory that follows them, or zero.
+	after Stored
+	// files gives them in disk order, of which the first taken have been started on.
+	files     func() []Stored
+	taken     atomic.Int64
+	done      chan struct{}
+	cancelled atomic.Bool
+}
+
+func (s *sweep) has(dir Stored) bool { return s != nil && s.dirs[dir] }
 
 // prepare examines a directory that is about to be listed.
 func (l *lookahead) prepare(dir Stored) {
+	s := l.follow(dir)
 	d := dir.directory()
-	l.notice(dir)
+	if s != nil && !d.examined.Load() {
+		l.work(s)
+		<-s.done
+	}
 	if d.examined.Load() {
 		return
 	}
-	// Backwards, to meet a runner that is working forwards through the same files.
-	last := d.first + d.count - 1
+	files := appendFiles(nil, dir)
+	SortByDiskOrder(files)
 	workers := parallel.Cores()
-	if d.count < parallelFrom {
+	if len(files) < parallelFrom {
 		workers = 1
 	}
-	parallel.Workers(workers, int(d.count), func(_, i int) { l.generator.Examine(Stored{dir.index, last - uint32(i)}) })
+	parallel.Workers(workers, len(files), func(_, i int) { l.generator.Examine(files[i]) })
 	d.examined.Store(true)
 }
 
-func (l *lookahead) notice(dir Stored) {
+func appendFiles(files []Stored, dir Stored) []Stored {
+	for s := range dir.Children() {
+		if !s.IsDir() {
+			files = append(files, s)
+		}
+	}
+	return files
+}
+
+// follow notes a listing, and returns the sweep that covers it, if any.
+func (l *lookahead) follow(dir Stored) *sweep {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if dir != l.expected && !l.current.has(dir) && !l.next.has(dir) {
+		l.cancelSweeps()
+		l.top, l.streak, l.swept = dir, 0, 0
+	}
 	l.streak++
-	if dir != l.expected {
-		l.streak = 0
-	}
 	l.expected = nextInWalk(dir)
-	if l.streak >= walkStreak && l.runners < parallel.Cores()-1 && !l.stopped.Load() {
-		l.runners++
-		l.running.Go(l.run)
+	for !l.top.holds(dir) {
+		l.top = l.top.Parent()
+	}
+	switch {
+	case l.streak <= walkStreak || l.stopped.Load():
+		return nil
+	case l.current.has(dir):
+		return l.current
+	case l.next.has(dir):
+		l.current = l.next
+	default:
+		l.cancelSweeps()
+		l.current = l.start(dir, nil)
+	}
+	l.next = l.start(l.current.after, l.current)
+	return l.current
+}
+
+// holds reports whether an entry is a directory itself or lies below it.
+func (s Stored) holds(other Stored) bool {
+	for other.at > s.at { // the index is laid out breadth first
+		other = other.Parent()
+	}
+	return other == s
+}
+
+// start begins a sweep from a directory, once an earlier one has ended. It returns nil
+// if that directory is outside the walk.
+func (l *lookahead) start(from Stored, earlier *sweep) *sweep {
+	s := &sweep{dirs: map[Stored]bool{}, after: from, done: make(chan struct{})}
+	limit := l.swept + max(firstSweep, sweepGrowth*l.swept)
+	for ; l.swept < limit && s.after.index != nil && l.top.holds(s.after); s.after = nextInWalk(s.after) {
+		s.dirs[s.after] = true
+		l.swept += s.after.ChildCount()
+	}
+	if len(s.dirs) == 0 {
+		return nil
+	}
+	s.files = sync.OnceValue(s.sortedFiles)
+	l.running.Go(func() { l.run(s, earlier) })
+	return s
+}
+
+func (s *sweep) sortedFiles() (files []Stored) {
+	for dir := range s.dirs {
+		if !dir.directory().examined.Load() {
+			files = appendFiles(files, dir)
+		}
+	}
+	SortByDiskOrder(files)
+	return files
+}
+
+// run leaves one core to the walk, which joins in if it has to wait.
+func (l *lookahead) run(s, earlier *sweep) {
+	defer close(s.done)
+	if earlier != nil {
+		<-earlier.done
+	}
+	workers := max(parallel.Cores()-1, 1)
+	parallel.Workers(workers, workers, func(int, int) { l.work(s) })
+	for dir := range s.dirs {
+		if !s.cancelled.Load() {
+			dir.directory().examined.Store(true)
+		}
 	}
 }
 
-func (l *lookahead) run() {
-	for dir, found := l.claim(Stored{}); found; dir, found = l.claim(dir) {
-		d := dir.directory()
-		for file := range dir.Children() {
-			if d.examined.Load() || l.stopped.Load() {
-				break
-			}
-			l.generator.Examine(file)
+func (l *lookahead) work(s *sweep) {
+	for !s.cancelled.Load() {
+		i := s.taken.Add(1) - 1
+		if i >= int64(len(s.files())) {
+			return
 		}
-		d.examined.Store(true)
+		l.generator.Examine(s.files()[i])
 	}
 }
 
-// claim releases a runner's last directory and finds it the nearest open one.
-func (l *lookahead) claim(finished Stored) (Stored, bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	delete(l.claimed, finished)
-	dir := l.expected
-	for ahead := 0; ahead < lookaheadRange && dir.index != nil && l.streak >= walkStreak && !l.stopped.Load(); ahead++ {
-		if !dir.directory().examined.Load() && !l.claimed[dir] {
-			if l.claimed == nil {
-				l.claimed = map[Stored]bool{}
-			}
-			l.claimed[dir] = true
-			return dir, true
+func (l *lookahead) cancelSweeps() {
+	for _, s := range [...]*sweep{l.current, l.next} {
+		if s != nil {
+			s.cancelled.Store(true)
 		}
-		dir = nextInWalk(dir)
 	}
-	l.runners--
-	return Stored{}, false
+	l.current, l.next = nil, nil
 }
 
 func (l *lookahead) stop() {
 	l.mu.Lock()
 	l.stopped.Store(true)
+	l.cancelSweeps()
 	l.mu.Unlock()
 	l.running.Wait()
 }

@@ -43,6 +43,10 @@ type Game struct {
 	Changed int
 	// Plain leaves out compression and encryption.
 	Plain bool
+	// Scattered stores the packages in another order than that of their paths, as a cook does.
+	Scattered bool
+	// BulkEvery, if set, puts a file of 1 MiB after every so many packages.
+	BulkEvery int
 }
 
 // Movie returns the path of a large file.
@@ -71,20 +75,32 @@ func (g Game) Files(container int) iter.Seq[pack.File] {
 	return func(yield func(pack.File) bool) {
 		random := rand.New(rand.NewPCG(1, uint64(container)))
 		for number := container * PerContainer; number < (container+1)*PerContainer; number++ {
-			if !yield(g.smallFile(number, random)) {
+			placed := number
+			if g.Scattered {
+				const stride = 7919 // a prime, so that every place is taken once
+				placed = container*PerContainer + number*stride%PerContainer
+			}
+			if !yield(g.smallFile(placed, random)) {
+				return
+			}
+			if g.BulkEvery > 0 && number%g.BulkEvery == 0 && !yield(g.largeFile(fmt.Sprintf("%s/Bulk/%d.bin", content, number), 1<<20, random)) {
 				return
 			}
 		}
 		for number := 0; container == 0 && number < g.Movies; number++ {
-			movie := pack.File{Path: Movie(number), Blocks: make([]pack.Block, MovieSize/blockSize)}
-			for i := range movie.Blocks {
-				movie.Blocks[i] = g.Material.full[random.IntN(len(g.Material.full))]
-			}
-			if !yield(movie) {
+			if !yield(g.largeFile(Movie(number), MovieSize, random)) {
 				return
 			}
 		}
 	}
+}
+
+func (g Game) largeFile(path string, size int, random *rand.Rand) pack.File {
+	file := pack.File{Path: path, Blocks: make([]pack.Block, size/blockSize)}
+	for i := range file.Blocks {
+		file.Blocks[i] = g.Material.full[random.IntN(len(g.Material.full))]
+	}
+	return file
 }
 
 var (

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/uefs/uefs/bench/internal/corpus"
+	"github.com/uefs/uefs/bench/internal/report"
+)
+
+// A diskUse is what one listing cost a disk that held none of the game in its cache.
+type diskUse struct {
+	timing
+	bytes int64
+	seeks int
+}
+
+// coldDisk lists a game whose packages lie in another order than their paths.
+func coldDisk(l *lab) []report.Row {
+	if rows := l.cannotMount("Listing from a cold disk"); rows != nil {
+		return rows
+	}
+	const containers, packages = 10, 10 * corpus.PerContainer
+	game := l.built("scattered", corpus.Game{Material: l.material, From: l.material.Typical, Containers: containers, Scattered: true, BulkEvery: 100}.Write)
+	var size int64
+	makeCold := func() {
+		l.forgetCache()
+		size = 0
+		for _, path := range must(filepath.Glob(filepath.Join(game, "*"))) {
+			evict(path)
+			size += must(os.Stat(path)).Size()
+		}
+	}
+	var find, long diskUse
+	listMount := func(m mount) time.Duration { return l.listed(l.command("find", m.dir), packages) }
+	longListing := []string{"ls", "-l", "--media", game, corpus.Packages}
+	l.interleave(2, func() {
+		makeCold()
+		l.uefsMount(game)(func(m mount) {
+			find.add(m.took + listMount(m))
+			find.bytes = diskBytesOf(m.pid())
+		})
+	}, func() {
+		makeCold()
+		c := l.uefs(longListing...)
+		long.add(l.listed(c, packages))
+		long.bytes = diskBytesOfEnded(c.ProcessState)
+	})
+	lacking := l.lacks("strace", "-V")
+	if lacking == "" {
+		l.firstMount(game)(func(m mount) { find.seeks = l.seeksDuring(m.pid(), func() { listMount(m) }) })
+		l.forgetCache()
+		timed(l.command("strace", slices.Concat(l.straceFlags(), []string{"--seccomp-bpf", l.program}, longListing)...))
+		long.seeks = l.seeksInTrace()
+	}
+	rows := func(work string, use diskUse) []report.Row {
+		return []report.Row{
+			{Work: work, Ours: use.String()},
+			{Work: "Its reads from the disk", Ours: megabytes(use.bytes), Against: "the containers", Theirs: megabytes(size)},
+			unless(lacking, report.Row{Work: "Its seeks", Ours: strconv.Itoa(use.seeks), Against: "its packages", Theirs: strconv.Itoa(packages)}),
+		}
+	}
+	return append(rows("First `find` from a cold disk, 200,000 packages", find), rows("First `ls -l --media` from a cold disk", long)...)
+}
+
+func (l *lab) straceFlags() []string {
+	return []string{"-f", "-y", "-s0", "-e", "trace=pread64", "-e", "signal=none", "-o", l.scratch("trace")}
+}
+
+// seeksDuring traces a running process for the time that work takes.
+func (l *lab) seeksDuring(pid int, work func()) int {
+	strace := l.command("strace", append(l.straceFlags(), "-p", strconv.Itoa(pid))...)
+	said := must(strace.StderrPipe())
+	check(strace.Start())
+	must(said.Read(make([]byte, 1))) // that it has attached
+	work()
+	check(strace.Process.Signal(os.Interrupt))
+	_, _ = io.Copy(io.Discard, said)
+	_ = strace.Wait() // it ends by the signal
+	return l.seeksInTrace()
+}
+
+var (
+	readStart = regexp.MustCompile(`^(\d+) +pread64\(\d+<([^>]*)>`)
+	readEnd   = regexp.MustCompile(`^(\d+) .*, (\d+)\) += `)
+)
+
+// seeksInTrace counts the reads that go back by more than a disk's cache would hide.
+// A skip forward is no seek: it costs at most what reading on would.
+func (l *lab) seeksInTrace() (seeks int) {
+	const hidden = 1 << 20
+	fileOf := map[string]string{} // by thread, as strace may split a call over two lines
+	position := map[string]int64{}
+	for line := range strings.Lines(string(must(os.ReadFile(l.scratch("trace"))))) {
+		if match := readStart.FindStringSubmatch(line); match != nil {
+			fileOf[match[1]] = match[2]
+		}
+		match := readEnd.FindStringSubmatch(line)
+		if match == nil {
+			continue
+		}
+		file, offset := fileOf[match[1]], must(strconv.ParseInt(match[2], 10, 64))
+		if last, met := position[file]; !met || offset < last-hidden {
+			seeks++
+		}
+		position[file] = offset
+	}
+	return seeks
+}
