@@ -223,11 +223,11 @@ func (p *parser) propertyType(depth int) *schema.Type {
 // that calls it soft calls all of them so.
 func (p *parser) findWeakPointers() {
 	for _, layout := range p.layouts {
-		if layout.Name != "Timeline" {
+		if !strings.EqualFold(layout.Name, "Timeline") { // a dump has the case that the game met first
 			continue
 		}
 		for i := range layout.Fields {
-			if f := &layout.Fields[i]; f.Name == "PropertySetObject" && f.Type == p.soft {
+			if f := &layout.Fields[i]; strings.EqualFold(f.Name, "PropertySetObject") && f.Type == p.soft {
 				f.Type = &simpleTypes[schema.WeakObject]
 				p.soft.Kind = schema.SoftOrWeak
 			}
