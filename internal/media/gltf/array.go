@@ -1,7 +1,6 @@
 package gltf
 
 import (
-	"math"
 	"sync"
 
 	"github.com/uefs/uefs/internal/media/mesh"
@@ -73,58 +72,4 @@ func addArray[Item any](b *builder, a accessor, target int, records array[Item])
 	records.itemsPerRecord = max(records.itemsPerRecord, 1)
 	a.BufferView = new(b.addView(&records, bufferView{ByteLength: int64(a.Count) * int64(records.recordSize), Target: target}))
 	return b.addAccessor(a)
-}
-
-func putFloat(b []byte, f float32) { le.PutUint32(b, math.Float32bits(f)) }
-
-func putVector(b []byte, v mesh.Vector) {
-	_ = b[11]
-	putFloat(b, v[0])
-	putFloat(b[4:], v[1])
-	putFloat(b[8:], v[2])
-}
-
-// finite replaces what glTF cannot hold, and real files do, with 0.
-func finite(f float32) float32 {
-	const exponentBits = 0x7F800000
-	if math.Float32bits(f)&exponentBits == exponentBits {
-		return 0
-	}
-	return f
-}
-
-const metresPerUnit = 0.01
-
-// toMetres converts a position or a movement.
-func toMetres(v mesh.Vector) mesh.Vector {
-	return mesh.Vector{finite(v[0]) * metresPerUnit, finite(v[2]) * metresPerUnit, finite(v[1]) * metresPerUnit}
-}
-
-// toUnit converts a direction. One of no length becomes the fallback, as glTF demands.
-func toUnit(v, fallback mesh.Vector) mesh.Vector {
-	squared := v[0]*v[0] + v[1]*v[1] + v[2]*v[2]
-	if squared == 0 {
-		return fallback
-	}
-	scale := 1 / float32(math.Sqrt(float64(squared)))
-	return mesh.Vector{v[0] * scale, v[2] * scale, v[1] * scale}
-}
-
-// A box bounds the points that it has been given.
-type box struct{ least, most corner }
-
-func (b *box) reset(v mesh.Vector) {
-	b.least = v
-	b.most = v
-}
-
-func (b *box) include(v mesh.Vector) {
-	for axis, number := range v {
-		if number < b.least[axis] {
-			b.least[axis] = number
-		}
-		if number > b.most[axis] {
-			b.most[axis] = number
-		}
-	}
 }

@@ -158,12 +158,13 @@ func TestNaniteAgainstItsStandIn(t *testing.T) {
 		source, name string
 		vertices     int
 		// shared is the least share of the stand-in's triangles that are not reduced.
-		shared float64
+		shared     float64
+		attributes []string
 	}{
-		{"meshes/5.6", "Amanita", 0, 0.9},
-		{"wild/toc8-chunk", "SM_Ramp", 0, 1},
-		{unversioned58, "SM_Nanite", 1394, 0.9},
-		{"meshes/5.4", "SM_globe", 13688, 0},
+		{"meshes/5.6", "Amanita", 0, 0.9, []string{"POSITION", "TEXCOORD_0"}},
+		{"wild/toc8-chunk", "SM_Ramp", 0, 1, []string{"POSITION", "TEXCOORD_0", "TEXCOORD_1"}},
+		{unversioned58, "SM_Nanite", 1394, 0.9, []string{"POSITION", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"}},
+		{"meshes/5.4", "SM_globe", 13688, 0, nil},
 	} {
 		s := fixtureMesh(t, c.source, c.name)
 		full := s.model(t, gltf.Options{Nanite: true})
@@ -179,9 +180,9 @@ func TestNaniteAgainstItsStandIn(t *testing.T) {
 			sameSlot := slices.IndexFunc(primitives[0], func(other gltftest.Primitive) bool { return *other.Material == *p.Material })
 			full.Meshes[0].Primitives = primitives[0][sameSlot:][:1]
 			standIn.Meshes[0].Primitives = primitives[1][i:][:1]
-			rough := cornersOf(standIn, "POSITION", "TEXCOORD_0")
+			rough := cornersOf(standIn, c.attributes...)
 			rough = rough[:min(len(rough), 200)]
-			if shared := countShared(rough, cornersOf(full, "POSITION", "TEXCOORD_0"), 2e-3); float64(shared) < c.shared*float64(len(rough)) {
+			if shared := countShared(rough, cornersOf(full, c.attributes...), 2e-3); float64(shared) < c.shared*float64(len(rough)) {
 				t.Errorf("%s, slot %d: the full detail has %d of %d triangles of the stand-in", c.name, *p.Material, shared, len(rough))
 			}
 		}

@@ -43,10 +43,10 @@ func measure(g *mesh.Geometry, bounds *box) error {
 			return err
 		}
 		if first == 0 {
-			bounds.reset(toMetres(positions[0]))
+			bounds.reset(&positions[0])
 		}
-		for _, position := range positions {
-			bounds.include(toMetres(position))
+		for i := range positions {
+			bounds.include(&positions[i])
 		}
 	}
 	return nil
@@ -70,28 +70,33 @@ func (b *builder) addIndices(section mesh.Section, vertices int) int {
 }
 
 func encodePositions(records []byte, positions []mesh.Vector) {
-	for i, position := range positions {
-		putVector(records[12*i:], toMetres(position))
+	for i := range positions {
+		x, y, z := toMetres(&positions[i])
+		putVector((*[12]byte)(records[12*i:]), x, y, z)
 	}
 }
 
 func encodeNormals(records []byte, normals []mesh.Vector) {
-	for i, normal := range normals {
-		putVector(records[12*i:], toUnit(normal, mesh.Vector{0, 1, 0}))
+	for i := range normals {
+		x, y, z := toUnit(&normals[i])
+		putVector((*[12]byte)(records[12*i:]), x, y, z)
 	}
 }
 
 func encodeTangents(records []byte, tangents []mesh.Tangent) {
-	for i, tangent := range tangents {
-		putVector(records[16*i:], toUnit(tangent.Direction, mesh.Vector{1, 0, 0}))
-		putFloat(records[16*i+12:], tangent.Handedness)
+	for i := range tangents {
+		record := records[16*i : 16*i+16]
+		x, y, z := toUnit(&tangents[i].Direction)
+		putVector((*[12]byte)(record), x, y, z)
+		putFloat(record[12:], tangents[i].Handedness)
 	}
 }
 
 func encodeUVs(records []byte, uvs [][2]float32) {
-	for i, uv := range uvs {
-		putFloat(records[8*i:], finite(uv[0]))
-		putFloat(records[8*i+4:], finite(uv[1]))
+	for i := range uvs {
+		record := records[8*i : 8*i+8]
+		putFloat(record, finite(uvs[i][0]))
+		putFloat(record[4:], finite(uvs[i][1]))
 	}
 }
 
@@ -103,12 +108,12 @@ func encodeColors(records []byte, colors [][4]uint8) {
 
 func encodeShortIndices(records []byte, indices []uint32) {
 	for i, index := range indices {
-		le.PutUint16(records[2*i:], uint16(index))
+		le.PutUint16(records[2*i:2*i+2], uint16(index))
 	}
 }
 
 func encodeLongIndices(records []byte, indices []uint32) {
 	for i, index := range indices {
-		le.PutUint32(records[4*i:], index)
+		le.PutUint32(records[4*i:4*i+4], index)
 	}
 }

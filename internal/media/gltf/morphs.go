@@ -46,7 +46,7 @@ func (b *builder) addMorph(morph mesh.Morph, vertices int) target {
 	return target{Position: b.addAccessor(a)}
 }
 
-// deltas returns count of them in metres, in the order of their vertices. Those
+// deltas returns count of them, in the order of their vertices. Those
 // that repeat a vertex or have none give way to ones that move nothing.
 func (m *sparseMorph) deltas() ([]mesh.Delta, error) {
 	deltas, err := m.Read()
@@ -64,9 +64,6 @@ func (m *sparseMorph) deltas() ([]mesh.Delta, error) {
 		}
 	}
 	slices.SortFunc(deltas, byVertex)
-	for i := range deltas {
-		deltas[i].Move = toMetres(deltas[i].Move)
-	}
 	return deltas[:m.count()], nil
 }
 
@@ -77,10 +74,10 @@ func (m *sparseMorph) measure(bounds *box) error {
 	}
 	// Otherwise some vertex stays where it is, and the box holds 0.
 	if len(deltas) == m.vertices {
-		bounds.reset(deltas[0].Move)
+		bounds.reset(&deltas[0].Move)
 	}
 	for _, delta := range deltas {
-		bounds.include(delta.Move)
+		bounds.include(&delta.Move)
 	}
 	return nil
 }
@@ -97,7 +94,8 @@ func (m *sparseMorph) ReadAt(p []byte, off int64) (int, error) {
 		converted = make([]byte, deltaSize*len(deltas))
 		for i, delta := range deltas {
 			le.PutUint32(converted[4*i:], delta.Vertex)
-			putVector(converted[4*len(deltas)+12*i:], delta.Move)
+			x, y, z := toMetres(&delta.Move)
+			putVector((*[12]byte)(converted[4*len(deltas)+12*i:]), x, y, z)
 		}
 		convertedMorphs.Put(m.id, converted, len(converted))
 	}

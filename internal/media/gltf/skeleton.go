@@ -30,9 +30,10 @@ func (b *builder) addSkeleton(name string, bones []mesh.Bone) {
 
 func nodeOf(bone mesh.Bone) node {
 	t, q, s := bone.Translation, bone.Rotation, bone.Scale
+	x, y, z := toMetres(&mesh.Vector{float32(t[0]), float32(t[1]), float32(t[2])})
 	n := node{
 		Name:        bone.Name,
-		Translation: new(toMetres(mesh.Vector{float32(t[0]), float32(t[1]), float32(t[2])})),
+		Translation: &[3]float32{x, y, z},
 		Rotation:    &[4]float32{0, 0, 0, 1},
 		Scale:       &[3]float32{float32(s[0]), float32(s[2]), float32(s[1])},
 	}

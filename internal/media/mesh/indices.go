@@ -10,7 +10,7 @@ var errIndex = errors.New("a triangle uses a vertex that does not exist, so the 
 
 // provingIndices is how many indices a trial checks. All of a large mesh's would
 // make its size as dear to learn as its bytes.
-const provingIndices = 8 << 10
+const provingIndices = 2 << 10
 
 // An indexBuffer is the corners of a LOD's triangles.
 type indexBuffer struct {
@@ -24,21 +24,30 @@ func (b indexBuffer) count() int { return int(b.data.Size()) / b.width }
 func (b indexBuffer) stream(start, vertices int) Stream[uint32] {
 	return func(first int, indices []uint32) error {
 		return withBytes(b.data, int64(start+first)*int64(b.width), len(indices)*b.width, func(raw []byte) error {
-			var highest uint32
-			for i := range indices {
-				if b.width == 2 {
-					indices[i] = uint32(le.Uint16(raw[2*i:]))
-				} else {
-					indices[i] = le.Uint32(raw[4*i:])
-				}
-				highest = max(highest, indices[i])
-			}
+			highest := decodeIndices(indices, raw, b.width)
 			if int64(highest) >= int64(vertices) {
 				return errIndex
 			}
 			return nil
 		})
 	}
+}
+
+func decodeIndices(indices []uint32, raw []byte, width int) (highest uint32) {
+	if width == 2 {
+		for i := range indices {
+			index := uint32(le.Uint16(raw[2*i : 2*i+2]))
+			indices[i] = index
+			highest = max(highest, index)
+		}
+		return highest
+	}
+	for i := range indices {
+		index := le.Uint32(raw[4*i : 4*i+4])
+		indices[i] = index
+		highest = max(highest, index)
+	}
+	return highest
 }
 
 // A storedSection is a section as either class has it.

@@ -18,7 +18,7 @@ const (
 )
 
 // A Vector is x, y and z.
-type Vector = [3]float32
+type Vector [3]float32
 
 // A Stream fills items from number first on. The caller keeps within the count
 // that goes with the stream. It is safe for concurrent use.

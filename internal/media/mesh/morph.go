@@ -62,9 +62,9 @@ func (s *source) morphs(propertiesEnd int64, lod skeletalChoice) ([]Morph, error
 
 func plainMorph(name string, stored *io.SectionReader) Morph {
 	count := int(stored.Size() / plainDeltaSize)
-	stream := streamOf(column{records: stored, stride: plainDeltaSize}, func(b []byte) Delta {
-		return Delta{Vertex: le.Uint32(b[24:]), Move: vectorAt(b)}
-	})
+	stream := streamOf(column{records: stored, stride: plainDeltaSize}, oneByOne(func(b []byte) Delta {
+		return Delta{Vertex: le.Uint32(b[24:]), Move: Vector{floatAt(b), floatAt(b[4:]), floatAt(b[8:])}}
+	}))
 	return Morph{Name: name, Count: count, Read: func() ([]Delta, error) {
 		const step = 16 << 10
 		deltas := make([]Delta, count)

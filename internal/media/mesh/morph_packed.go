@@ -154,7 +154,7 @@ func (b *batch) size() int { return (b.count*b.stride + 7) / 8 }
 
 func (m *morphBuffers) batchesOf(morph int) ([]batch, error) {
 	batches := make([]batch, m.batches[morph])
-	err := streamOf(column{records: m.data, stride: batchHeaderSize}, batchAt)(int(m.firstBatch[morph]), batches)
+	err := streamOf(column{records: m.data, stride: batchHeaderSize}, oneByOne(batchAt))(int(m.firstBatch[morph]), batches)
 	return batches, err
 }
 

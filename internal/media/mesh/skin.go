@@ -78,17 +78,19 @@ func (t *trial) skin(vertices int, sections []storedSection) *Skin {
 }
 
 func (w *weights) read(first int, influences []Influence) error {
-	clear(influences)
 	count := len(influences) / w.influences
 	if w.variable {
 		return w.readVariable(first, count, influences)
 	}
 	stride := w.stride()
 	return withBytes(w.data, int64(first)*int64(stride), count*stride, func(raw []byte) error {
-		for i := range count {
-			if err := w.decode(first+i, raw[i*stride:], influences[i*w.influences:][:w.influences]); err != nil {
-				return err
+		for i := 0; i < count; {
+			boneMap, end := w.boneMapAt(first + i)
+			end = min(count, end-first)
+			if !w.decode(influences[i*w.influences:end*w.influences], w.influences, raw[i*stride:], boneMap) {
+				return errBone
 			}
+			i = end
 		}
 		return nil
 	})
@@ -100,7 +102,7 @@ type place struct{ offset, influences int }
 func (w *weights) readVariable(first, count int, influences []Influence) error {
 	placeAt := func(b []byte) place { return place{offset: int(le.Uint32(b) >> 8), influences: int(b[0])} }
 	places := make([]place, count)
-	if err := streamOf(column{records: w.lookup, stride: 4}, placeAt)(first, places); err != nil {
+	if err := streamOf(column{records: w.lookup, stride: 4}, oneByOne(placeAt))(first, places); err != nil {
 		return err
 	}
 	start, end := int(w.data.Size()), 0
@@ -112,35 +114,71 @@ func (w *weights) readVariable(first, count int, influences []Influence) error {
 		}
 	}
 	return withBytes(w.data, int64(start), max(end-start, 0), func(raw []byte) error {
+		clear(influences)
 		for i, p := range places {
-			if err := w.decode(first+i, raw[p.offset-start:], influences[i*w.influences:][:p.influences]); err != nil {
-				return err
+			boneMap, _ := w.boneMapAt(first + i)
+			if !w.decode(influences[i*w.influences:][:p.influences], p.influences, raw[p.offset-start:], boneMap) {
+				return errBone
 			}
 		}
 		return nil
 	})
 }
 
-// decode leaves a vertex that no section owns without influences.
-func (w *weights) decode(vertex int, stored []byte, influences []Influence) error {
+// boneMapAt returns that of a vertex's section, and where the vertices that share
+// it end. It is nil for a vertex that no section owns.
+func (w *weights) boneMapAt(vertex int) (boneMap []uint16, end int) {
 	owner := sort.Search(len(w.owners), func(i int) bool { return w.owners[i].firstVertex+w.owners[i].vertices > vertex })
 	if owner == len(w.owners) || w.owners[owner].firstVertex > vertex {
-		return nil
+		return nil, vertex + 1
 	}
-	boneMap := w.owners[owner].boneMap
-	storedWeights := stored[len(influences)*w.boneSize:]
+	s := &w.owners[owner]
+	return s.boneMap, s.firstVertex + s.vertices
+}
+
+// decode reads vertices that have perVertex influences each, and reports whether
+// their bones exist. With no bone map they have no influences.
+func (w *weights) decode(influences []Influence, perVertex int, stored []byte, boneMap []uint16) bool {
+	switch {
+	case boneMap == nil:
+		clear(influences)
+		return true
+	case w.boneSize == 1 && w.weightSize == 1:
+		return decodeByteInfluences(influences, perVertex, stored, boneMap)
+	}
 	for i := range influences {
-		weight := numberAt(storedWeights, i, w.weightSize)
-		if weight == 0 {
-			continue
+		bones := stored[i/perVertex*perVertex*(w.boneSize+w.weightSize):]
+		weight := numberAt(bones[perVertex*w.boneSize:], i%perVertex, w.weightSize)
+		if !influences[i].set(int(numberAt(bones, i%perVertex, w.boneSize)), weight, boneMap) {
+			return false
 		}
-		bone := numberAt(stored, i, w.boneSize)
-		if int(bone) >= len(boneMap) {
-			return errBone
-		}
-		influences[i] = Influence{Bone: boneMap[bone], Weight: weight}
 	}
-	return nil
+	return true
+}
+
+// decodeByteInfluences is decode for the usual form.
+func decodeByteInfluences(influences []Influence, perVertex int, stored []byte, boneMap []uint16) bool {
+	for first := 0; first < len(influences); first += perVertex {
+		bones := stored[2*first:][:perVertex]
+		weights := stored[2*first+perVertex:][:perVertex]
+		vertex := influences[first:][:perVertex]
+		for i := range vertex {
+			if !vertex[i].set(int(bones[i]), uint16(weights[i]), boneMap) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// set reports whether the bone exists, which matters only if it has weight.
+func (i *Influence) set(bone int, weight uint16, boneMap []uint16) bool {
+	if weight == 0 || bone >= len(boneMap) {
+		*i = Influence{}
+		return weight == 0
+	}
+	*i = Influence{Bone: boneMap[bone], Weight: weight}
+	return true
 }
 
 func numberAt(numbers []byte, i, size int) uint16 {
