@@ -25,6 +25,8 @@ type builder struct {
 	document
 	parts []asset.Range
 	size  int64
+	// weight is roughly the most memory that the parts keep alive.
+	weight int64
 	// embedded has the images that are among the parts.
 	embedded map[*material.Image]*textureReference
 	// measurements fill in the document's bounds.
@@ -61,6 +63,8 @@ func (b *builder) file() (*io.SectionReader, error) {
 		return nil, err
 	}
 	size := int64(len(unmeasured))
+	// The document as structs, the parts and their closures take a few times its text.
+	b.weight += 6 * size
 	if size+b.size > MaxFileSize {
 		return nil, errTooLarge
 	}

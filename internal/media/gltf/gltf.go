@@ -33,26 +33,34 @@ type File struct {
 	*io.SectionReader
 	// Omissions say what had to be done without, and why.
 	Omissions []string
+	// Weight is roughly the most memory that it keeps alive.
+	Weight int64
 }
 
-// Open converts nothing until the file is read. The export is one for which mesh.IsMesh holds.
+// Check fails where Open would, as far as the mesh's own package and first Nanite
+// page show. The export is one for which mesh.IsMesh holds.
+func Check(job *asset.Job, p *asset.Package, export int, options Options) error {
+	m, err := read(job, p, export, options)
+	if err != nil || !options.Nanite || m.Nanite == nil {
+		return err
+	}
+	return adviseStandIn(m, nanite.Check(job, p, m.Nanite))
+}
+
+// Open converts nothing until the file is read.
 func Open(job *asset.Job, p *asset.Package, export int, options Options) (File, error) {
-	m, err := mesh.Read(job, p, export, options.Mappings)
+	m, err := read(job, p, export, options)
 	if err != nil {
 		return File{}, err
 	}
-	if options.Nanite {
-		if err := useFullDetail(job, p, m); err != nil {
-			return File{}, err
+	if options.Nanite && m.Nanite != nil {
+		full, err := nanite.Open(job, p, m.Nanite)
+		if err != nil {
+			return File{}, adviseStandIn(m, err)
 		}
+		m = &mesh.Mesh{Geometry: full, Slots: m.Slots, Nanite: m.Nanite}
 	}
-	if m.Geometry == nil {
-		return File{}, errOnlyNanite
-	}
-	if len(m.Geometry.Sections)*len(m.Morphs) > MaxTargets {
-		return File{}, errTooManyMorphs
-	}
-	b := &builder{embedded: map[*material.Image]*textureReference{}}
+	b := &builder{embedded: map[*material.Image]*textureReference{}, weight: m.Geometry.Weight}
 	finder := material.NewFinder(job, options.Mappings)
 	for _, slot := range m.Slots {
 		found, err := finder.Find(p, slot.Material)
@@ -63,22 +71,30 @@ func Open(job *asset.Job, p *asset.Package, export int, options Options) (File, 
 	}
 	b.addMesh(p.Exports[export].Name, m)
 	file, err := b.file()
-	return File{SectionReader: file, Omissions: m.Omissions}, err
+	return File{SectionReader: file, Omissions: m.Omissions, Weight: b.weight}, err
 }
 
-func useFullDetail(job *asset.Job, p *asset.Package, m *mesh.Mesh) error {
-	if m.NaniteUnknown {
+func read(job *asset.Job, p *asset.Package, export int, options Options) (*mesh.Mesh, error) {
+	m, err := mesh.Read(job, p, export, options.Mappings)
+	switch {
+	case err != nil:
+		return nil, err
+	case m.Geometry == nil && !options.Nanite:
+		return nil, errOnlyNanite
+	case m.Geometry != nil && len(m.Geometry.Sections)*len(m.Morphs) > MaxTargets:
+		return nil, errTooManyMorphs
+	case m.NaniteUnknown && options.Nanite:
 		m.Omissions = append(m.Omissions, "it may be a stand-in, as its layout is not known as far as any Nanite data")
 	}
-	if m.Nanite == nil {
-		return nil
+	return m, nil
+}
+
+// adviseStandIn adds the remedy, if there is one, to a failure of the full detail.
+func adviseStandIn(m *mesh.Mesh, err error) error {
+	if err == nil || m.Geometry == nil || asset.IsReadError(err) {
+		return err
 	}
-	full, err := nanite.Open(job, p, m.Nanite)
-	if err != nil && m.Geometry != nil && !asset.IsReadError(err) {
-		return fmt.Errorf("%w; without --nanite it has its stand-in", err)
-	}
-	*m = mesh.Mesh{Geometry: full, Slots: m.Slots, Nanite: m.Nanite}
-	return err
+	return fmt.Errorf("%w; without --nanite it has its stand-in", err)
 }
 
 // addMesh puts the mesh's node beside the root bone, since its vertices are already posed.

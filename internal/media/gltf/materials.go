@@ -46,6 +46,7 @@ func (b *builder) addMaterial(slot mesh.Slot, found material.Material) {
 // addImage embeds an image once, however many materials use it. It passes nil through.
 func (b *builder) addImage(found *material.Image) *textureReference {
 	if found != nil && b.embedded[found] == nil {
+		b.weight += found.Weight
 		png := found.Picture.File()
 		b.embedded[found] = &textureReference{Index: len(b.Textures)}
 		b.Textures = append(b.Textures, texture{Source: len(b.Images)})

@@ -62,6 +62,8 @@ type Image struct {
 	Name string
 	// Picture is never of floats. A normal map's green points up the image.
 	Picture *picture.Picture
+	// Weight is roughly the most memory that the picture's file keeps alive.
+	Weight int64
 }
 
 // A Finder looks up the materials of one mesh. It is not safe for concurrent use.

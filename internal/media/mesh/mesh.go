@@ -57,6 +57,8 @@ type Geometry struct {
 	Sections []Section
 	// Skin is nil for a static mesh.
 	Skin *Skin
+	// Weight is roughly the memory of any tables that the streams keep.
+	Weight int64
 }
 
 // A Tangent points towards rising U.

@@ -75,6 +75,9 @@ func (t *trial) skinnedGeometry(sections []storedSection, indices indexBuffer, c
 		return
 	}
 	g.Skin = t.skin(g.Vertices, sections)
+	for _, s := range sections {
+		g.Weight += 2 * int64(len(s.boneMap))
+	}
 	// Only a property says whether colours follow, but they can be known by their header.
 	header := uint64(colorSize) | uint64(g.Vertices)<<32
 	if next := t.Peek(2 + 16); len(next) == 2+16 && le.Uint64(next[2:]) == header && le.Uint64(next[10:]) == header {

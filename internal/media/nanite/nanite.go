@@ -71,8 +71,7 @@ func appendRun(runs []run, r run, first, count int) []run {
 
 var lastID atomic.Uint64
 
-// Open reads every page once, but decodes no vertex. The geometry has no tangents.
-func Open(job *asset.Job, p *asset.Package, stored *mesh.Nanite) (*mesh.Geometry, error) {
+func newModel(job *asset.Job, p *asset.Package, stored *mesh.Nanite) (*model, error) {
 	switch {
 	case stored.Release < oldestRelease:
 		return nil, errOldPages
@@ -83,7 +82,24 @@ func Open(job *asset.Job, p *asset.Package, stored *mesh.Nanite) (*mesh.Geometry
 	if err != nil {
 		return nil, err
 	}
-	m := &model{Nanite: stored, streamed: streamed, id: lastID.Add(1), bySlot: map[int][]run{}}
+	return &model{Nanite: stored, streamed: streamed, id: lastID.Add(1), bySlot: map[int][]run{}}, nil
+}
+
+// Check fails where Open would, as far as the first page shows.
+func Check(job *asset.Job, p *asset.Package, stored *mesh.Nanite) error {
+	m, err := newModel(job, p, stored)
+	if err != nil {
+		return err
+	}
+	return m.survey(0)
+}
+
+// Open reads every page once, but decodes no vertex. The geometry has no tangents.
+func Open(job *asset.Job, p *asset.Package, stored *mesh.Nanite) (*mesh.Geometry, error) {
+	m, err := newModel(job, p, stored)
+	if err != nil {
+		return nil, err
+	}
 	for number := range m.Pages {
 		if err := m.survey(number); err != nil {
 			return nil, err
@@ -125,7 +141,9 @@ func (m *model) survey(number int) error {
 var white = [4]uint8{0xFF, 0xFF, 0xFF, 0xFF}
 
 func (m *model) geometry() *mesh.Geometry {
+	const runSize, pageSize, dependencySize = 24, 32, 4
 	g := &mesh.Geometry{
+		Weight:    int64(runSize*(len(m.leaves)+m.runs) + pageSize*len(m.Pages) + dependencySize*len(m.Dependencies)),
 		Vertices:  total(m.leaves),
 		Positions: streamOf(m, m.leaves, func(c *cluster, _ *run, i int) mesh.Vector { return c.vertices[i].position }),
 		Normals:   streamOf(m, m.leaves, func(c *cluster, _ *run, i int) mesh.Vector { return c.vertices[i].normal }),
