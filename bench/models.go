@@ -21,7 +21,8 @@ const (
 )
 
 // A meshGame is copies of real meshes. UE Viewer has to be told the release, so
-// each has a game of its own. None holds a material or a texture.
+// each has a game of its own. None holds a material or a texture, and none is
+// compressed, since inflating would hide the work of both programs.
 type meshGame struct {
 	release string
 	copies  int

@@ -84,6 +84,7 @@ func TestRefusalsSayWhy(t *testing.T) {
 			t.Run(fmt.Sprint(reason, i), func(t *testing.T) {
 				_, err := s.open(gltf.Options{})
 				wantError(t, err, reason)
+				wantError(t, gltf.Check(s.job, s.pkg, s.export, gltf.Options{}), reason)
 			})
 		}
 	}
@@ -93,7 +94,9 @@ func TestNaniteWithoutItsSideFile(t *testing.T) {
 	f := fixtureGame(t, "meshes/5.4").Find(t, "SM_Note_book")
 	s := subjectIn(t, assettest.New(f), f)
 	_, err := s.open(gltf.Options{Nanite: true})
-	wantError(t, err, "its .ubulk is in none of the sources; without --nanite it has its stand-in")
+	const reason = "its .ubulk is in none of the sources; without --nanite it has its stand-in"
+	wantError(t, err, reason)
+	wantError(t, gltf.Check(s.job, s.pkg, s.export, gltf.Options{Nanite: true}), reason)
 	if triangles := len(s.model(t, gltf.Options{}).Triangles()); triangles != 262 {
 		t.Errorf("the stand-in has %d triangles", triangles)
 	}

@@ -37,14 +37,19 @@ type File struct {
 	Weight int64
 }
 
-// Check fails where Open would, as far as the mesh's own package and first Nanite
-// page show. The export is one for which mesh.IsMesh holds.
+// Check fails where Open would, as far as the mesh's layout and first Nanite page
+// show. The export is one for which mesh.IsMesh holds.
 func Check(job *asset.Job, p *asset.Package, export int, options Options) error {
-	m, err := read(job, p, export, options)
-	if err != nil || !options.Nanite || m.Nanite == nil {
+	m, err := mesh.Prove(job, p, export)
+	switch {
+	case err != nil:
 		return err
+	case options.Nanite && m.Nanite != nil:
+		return adviseStandIn(m, nanite.Check(job, p, m.Nanite))
+	case m.Geometry == nil:
+		return errOnlyNanite
 	}
-	return adviseStandIn(m, nanite.Check(job, p, m.Nanite))
+	return nil
 }
 
 // Open converts nothing until the file is read.
@@ -52,13 +57,6 @@ func Open(job *asset.Job, p *asset.Package, export int, options Options) (File, 
 	m, err := read(job, p, export, options)
 	if err != nil {
 		return File{}, err
-	}
-	if options.Nanite && m.Nanite != nil {
-		full, err := nanite.Open(job, p, m.Nanite)
-		if err != nil {
-			return File{}, adviseStandIn(m, err)
-		}
-		m = &mesh.Mesh{Geometry: full, Slots: m.Slots, Nanite: m.Nanite}
 	}
 	b := &builder{embedded: map[*material.Image]*textureReference{}, weight: m.Geometry.Weight}
 	finder := material.NewFinder(job, options.Mappings)
@@ -74,16 +72,20 @@ func Open(job *asset.Job, p *asset.Package, export int, options Options) (File, 
 	return File{SectionReader: file, Omissions: m.Omissions, Weight: b.weight}, err
 }
 
+// read returns a mesh with the geometry that the options ask for.
 func read(job *asset.Job, p *asset.Package, export int, options Options) (*mesh.Mesh, error) {
 	m, err := mesh.Read(job, p, export, options.Mappings)
 	switch {
 	case err != nil:
 		return nil, err
-	case m.Geometry == nil && !options.Nanite:
+	case options.Nanite && m.Nanite != nil:
+		full, err := nanite.Open(job, p, m.Nanite)
+		return &mesh.Mesh{Geometry: full, Slots: m.Slots, Nanite: m.Nanite}, adviseStandIn(m, err)
+	case m.Geometry == nil:
 		return nil, errOnlyNanite
-	case m.Geometry != nil && len(m.Geometry.Sections)*len(m.Morphs) > MaxTargets:
+	case len(m.Geometry.Sections)*len(m.Morphs) > MaxTargets:
 		return nil, errTooManyMorphs
-	case m.NaniteUnknown && options.Nanite:
+	case options.Nanite && m.NaniteUnknown:
 		m.Omissions = append(m.Omissions, "it may be a stand-in, as its layout is not known as far as any Nanite data")
 	}
 	return m, nil

@@ -25,6 +25,9 @@ type morphLOD struct {
 // addMorphs fails only if bytes cannot be read: a mesh is of use without its morphs.
 // The mesh's properties end at propertiesEnd.
 func (s *source) addMorphs(m *Mesh, propertiesEnd int64, lod skeletalChoice) error {
+	if s.onlyProves {
+		return nil
+	}
 	morphs, err := s.morphs(propertiesEnd, lod)
 	if asset.IsReadError(err) {
 		return err

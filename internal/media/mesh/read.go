@@ -38,14 +38,24 @@ func hasClass(job *asset.Job, p *asset.Package, export int, class string) bool {
 // Read finds the first LOD that has vertices in an export for which IsMesh holds.
 // Mappings may be nil: they only add what lies in the properties.
 func Read(job *asset.Job, p *asset.Package, export int, mappings props.Mappings) (*Mesh, error) {
-	if !p.Cooked() {
+	s := source{job: job, pkg: p, export: export, mappings: mappings}
+	return s.read()
+}
+
+// Prove fails where Read would, and reads less: its mesh may lack slots and morph targets.
+func Prove(job *asset.Job, p *asset.Package, export int) (*Mesh, error) {
+	s := source{job: job, pkg: p, export: export, onlyProves: true}
+	return s.read()
+}
+
+func (s *source) read() (*Mesh, error) {
+	if !s.pkg.Cooked() {
 		return nil, errUncooked
 	}
-	if err := p.CheckData(export); err != nil {
+	if err := s.pkg.CheckData(s.export); err != nil {
 		return nil, err
 	}
-	s := &source{job: job, pkg: p, export: export, mappings: mappings, budget: maxRecords}
-	if hasClass(job, p, export, "SkeletalMesh") {
+	if hasClass(s.job, s.pkg, s.export, "SkeletalMesh") {
 		return s.skeletalMesh()
 	}
 	return s.staticMesh()
@@ -56,11 +66,13 @@ const maxRecords = 4 << 20
 
 // A source is what the trials of one mesh share.
 type source struct {
-	job      *asset.Job
-	pkg      *asset.Package
-	export   int
-	mappings props.Mappings
-	budget   int
+	job        *asset.Job
+	pkg        *asset.Package
+	export     int
+	mappings   props.Mappings
+	onlyProves bool
+	// spent counts the small records read.
+	spent int
 
 	// The rest is of the trials whose layouts the header allows. failure is that of
 	// the one which got furthest, at failedAt, after reading progress bytes.

@@ -83,7 +83,7 @@ func (t *trial) skinnedGeometry(sections []storedSection, indices indexBuffer, c
 	if next := t.Peek(2 + 16); len(next) == 2+16 && le.Uint64(next[2:]) == header && le.Uint64(next[10:]) == header {
 		t.colors(g)
 	}
-	if t.ok() {
+	if t.ok() && !t.onlyProves {
 		t.Fail(t.remapSlots(chosen.lod, sections))
 	}
 	t.addSections(g, sections, indices)

@@ -34,8 +34,8 @@ func (s *source) staticMesh() (*Mesh, error) {
 	if m == nil && err == nil {
 		m, err = s.salvageStatic(r)
 	}
-	if err != nil {
-		return nil, err
+	if err != nil || s.onlyProves {
+		return m, err
 	}
 	m.Slots, err = s.staticSlots(r, m)
 	if err != nil {

@@ -57,8 +57,8 @@ func (t *trial) require(holds bool, otherwise error) {
 }
 
 func (t *trial) spend(records int) {
-	t.budget -= records
-	t.require(t.budget >= 0, errTooCostly)
+	t.spent += records
+	t.require(t.spent <= maxRecords, errTooCostly)
 }
 
 // records reads the count of an array whose items will be read one by one.
