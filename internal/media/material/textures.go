@@ -47,11 +47,11 @@ func (f *Finder) readTexture(at location) *storedTexture {
 		return t
 	}
 	name := at.pkg.Exports[at.export].Name
-	t.asStored = &Image{Name: name, Picture: level.Picture}
+	t.asStored = &Image{Name: name, Picture: level.Picture, Weight: level.Weight}
 	if level.Layout.Channels < 3 {
 		return t
 	}
-	t.asNormalMap = &Image{Name: name, Picture: toNormalMap(level.Picture, stored.Format)}
+	t.asNormalMap = &Image{Name: name, Picture: toNormalMap(level.Picture, stored.Format), Weight: level.Weight}
 	properties := f.properties(at)
 	isLinear := properties.Field("SRGB") != nil && !properties.Field("SRGB").Bool()
 	t.isNormalMap = stored.Format == "PF_BC5" || strings.Contains(properties.Field("CompressionSettings").Text(), "TC_Normalmap")
