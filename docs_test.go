@@ -11,6 +11,7 @@ import (
 
 var (
 	link         = regexp.MustCompile(`\]\(([^)#:\s]*)(?:#([^)]+))?\)`)
+	codeBlock    = regexp.MustCompile("(?ms)^```.*?^```$")
 	heading      = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	notInAnchors = regexp.MustCompile(`[^a-z0-9 _-]`)
 )
@@ -29,7 +30,7 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, match := range link.FindAllStringSubmatch(string(text), -1) {
+		for _, match := range link.FindAllStringSubmatch(codeBlock.ReplaceAllString(string(text), ""), -1) {
 			target, anchor := page, match[2]
 			if match[1] != "" {
 				target = filepath.Join(filepath.Dir(page), match[1])

@@ -40,7 +40,7 @@ type Options struct {
 	Keys []string
 	// KeyFiles are the paths of files that hold keys.
 	KeyFiles []string
-	// Mappings is the path of a .usmap, for unversioned properties.
+	// Mappings is the path of a .usmap or a .jmap, for unversioned properties.
 	Mappings string
 
 	JSONFor   JSONFor

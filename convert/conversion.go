@@ -48,7 +48,8 @@ func (c *Converter) begin(f File) *conversion {
 }
 
 func (c *conversion) open(f File) (err error) {
-	if c.pkg, err = c.heavy.open(c.job, c.keyless.keyed(f)); err != nil {
+	c.pkg, err = c.job.Open(c.keyless.keyed(f))
+	if err != nil {
 		return err
 	}
 	if c.mappings.file != nil {

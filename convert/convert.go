@@ -9,6 +9,7 @@ import (
 	"github.com/uefs/uefs/convert/internal/render"
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/property"
+	"github.com/uefs/uefs/internal/asset/schema"
 	"github.com/uefs/uefs/internal/recent"
 )
 
@@ -67,12 +68,18 @@ type Converter struct {
 	stringTables *property.TextCache
 	textureLists *recent.Cache[[]int]
 	keyless      keyless
-	heavy        heavyHeader
+}
+
+// A librarySharer is a Resolver that decodes packages too. It is given the Converter's
+// library and mappings, so that neither is read and held twice.
+type librarySharer interface {
+	ShareLibrary(library *asset.Library, mappings func() (*schema.Mappings, error))
 }
 
 // New checks the options. It reads nothing, and does not call r, which may be nil
 // if there are no other files.
 func New(r Resolver, options Options) (*Converter, error) {
+	sharer, shares := r.(librarySharer)
 	r = newKeyedResolver(r)
 	c := &Converter{warn: options.Warn, stringTables: property.NewTextCache(), textureLists: recent.New[[]int](textureListsSize)}
 	if c.warn == nil {
@@ -82,7 +89,8 @@ func New(r Resolver, options Options) (*Converter, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--engine: %w", err)
 	}
-	if c.legacy, err = newLegacyWriter(engine, options.LegacyVersion); err != nil {
+	c.legacy, err = newLegacyWriter(options.LegacyVersion)
+	if err != nil {
 		return nil, err
 	}
 	switch options.Style {
@@ -102,5 +110,8 @@ func New(r Resolver, options Options) (*Converter, error) {
 		settings.Types = c.mappings
 	}
 	c.library = asset.NewLibrary(r, settings)
+	if shares {
+		sharer.ShareLibrary(c.library, c.mappings.load)
+	}
 	return c, nil
 }

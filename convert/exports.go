@@ -18,7 +18,7 @@ type Export struct {
 
 // Exports lists a package's exports, in stored order.
 func (c *Converter) Exports(f File) ([]Export, error) {
-	pkg, err := c.heavy.open(c.library.NewJob(), c.keyless.keyed(f))
+	pkg, err := c.library.NewJob().Open(c.keyless.keyed(f))
 	if err != nil {
 		return nil, err
 	}

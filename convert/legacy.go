@@ -40,14 +40,14 @@ type EngineRelease struct {
 const pairCacheSize = 4 << 20
 
 type legacyWriter struct {
-	// out is zero for each package's own release, and engine if none was given.
-	engine, out asset.Release
-	pairs       *recent.Cache[Pair]
+	// out is zero for each package's own release.
+	out   asset.Release
+	pairs *recent.Cache[Pair]
 	// assumed has a bit for each release whose assumption has been told.
 	assumed atomic.Uint64
 }
 
-func newLegacyWriter(engine asset.Release, version string) (*legacyWriter, error) {
+func newLegacyWriter(version string) (*legacyWriter, error) {
 	out, err := asset.ParseRelease(version)
 	if err == nil && out != 0 && out < tolegacy.FirstZen {
 		err = fmt.Errorf("IoStore came with %v, so no older release can hold its packages", tolegacy.FirstZen)
@@ -55,7 +55,7 @@ func newLegacyWriter(engine asset.Release, version string) (*legacyWriter, error
 	if err != nil {
 		return nil, fmt.Errorf("--legacy-version: %w", err)
 	}
-	return &legacyWriter{engine: engine, out: out, pairs: recent.New[Pair](pairCacheSize)}, nil
+	return &legacyWriter{out: out, pairs: recent.New[Pair](pairCacheSize)}, nil
 }
 
 func (c *Converter) openZen(f File) (*asset.Package, error) {
@@ -121,9 +121,6 @@ func (c *Converter) tellAssumptions(p *asset.Package) {
 		slices.Sort(doubts)
 		c.warn(fmt.Errorf("nothing tells whether the packages are from Unreal Engine %v or %s, so %v is assumed; --engine changes that",
 			own, strings.Join(releaseNames(doubts), " or "), own))
-	}
-	if c.legacy.engine != 0 && c.legacy.engine != own {
-		c.warn(fmt.Errorf("--engine %v is ignored for packages whose headers show that they are from %v", c.legacy.engine, own))
 	}
 	if out != 0 && !tolegacy.SameData(own, out) {
 		c.warn(fmt.Errorf("--legacy-version changes only headers: an editor set to %v may misread exports from %v", out, own))

@@ -23,7 +23,11 @@ type Options struct {
 	Style convert.Style
 	// Lang, Engine and LegacyVersion are as in convert.Options.
 	Lang, Engine, LegacyVersion string
-	// Extend, if set, gives the resolver to use in place of the catalog's own.
+	// ReadsFurther says that the look at a header is usually followed by more, so that
+	// its block is worth caching.
+	ReadsFurther bool
+	// Extend, if set, gives the resolver to use in place of the catalog's own. That
+	// must embed the catalog.
 	Extend func(own *Catalog) asset.Resolver
 	// Warn must be set.
 	Warn func(error)
@@ -43,11 +47,11 @@ func (o Options) forConverter() convert.Options {
 type Catalog struct {
 	Install   *install.Install
 	Converter *convert.Converter
-	// Library opens packages for those that decode more than the Converter does.
+	// Library is the Converter's, for those that decode more than that does.
 	Library *asset.Library
 
 	options  Options
-	mappings mappings
+	mappings func() (*schema.Mappings, error)
 	headers  func() []asset.File
 	// translations gives the .locres files of each folded culture.
 	translations func() map[string][]tree.Stored
@@ -64,19 +68,12 @@ func New(in *install.Install, cache *facts.Cache, o Options) (*Catalog, error) {
 	if o.Extend != nil {
 		resolver = o.Extend(c)
 	}
-	engine, err := asset.ParseRelease(o.Engine)
-	if err != nil {
-		return nil, err
-	}
 	forConverter := o.forConverter()
-	forLibrary := asset.Options{Engine: engine, Warn: o.Warn}
 	if file := in.Mappings; file != nil {
 		main := io.NewSectionReader(file, 0, file.Size())
 		forConverter.Mappings = &convert.File{Key: keyMappings, Path: file.Name(), Main: main, ModTime: file.ModTime()}
-		c.mappings.file = main
-		forLibrary.Types = &c.mappings
 	}
-	c.Library = asset.NewLibrary(resolver, forLibrary)
+	var err error
 	c.Converter, err = convert.New(resolver, forConverter)
 	if err != nil {
 		return nil, err
@@ -85,8 +82,24 @@ func New(in *install.Install, cache *facts.Cache, o Options) (*Catalog, error) {
 	return c, nil
 }
 
+// ShareLibrary is for convert.New alone to call.
+func (c *Catalog) ShareLibrary(library *asset.Library, mappings func() (*schema.Mappings, error)) {
+	c.Library, c.mappings = library, mappings
+}
+
 // Mappings returns the user's mappings, or nil if there are none that can be used.
-func (c *Catalog) Mappings() *schema.Mappings { return c.mappings.load() }
+func (c *Catalog) Mappings() *schema.Mappings {
+	parsed, _ := c.mappings() // the Converter warns of the cause
+	return parsed
+}
+
+// MappingsErr returns the failure to read the mappings' bytes, while it lasts.
+func (c *Catalog) MappingsErr() error {
+	if _, err := c.mappings(); asset.IsReadError(err) {
+		return err
+	}
+	return nil
+}
 
 // Release infers the engine's release from a package of the earliest container
 // that has a readable one, since mods may be cooked with another.

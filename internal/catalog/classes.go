@@ -34,7 +34,7 @@ func (c *Catalog) survey(s tree.Stored) (word classWord, err error) {
 		kind = needsDecoding
 	}
 	word = classWord(classes.Number(survey.Class))<<8 | kind
-	if !survey.Provisional && !c.mappings.unread.Load() {
+	if !survey.Provisional && c.MappingsErr() == nil {
 		classes.Set(s.Number(), uint32(word))
 	}
 	return word, nil

@@ -45,7 +45,7 @@ func (c *Catalog) File(s tree.Stored) asset.File {
 // uncachedFile is File for a look at the header that is not worth caching blocks for.
 func (c *Catalog) uncachedFile(s tree.Stored) asset.File {
 	f := c.File(s)
-	if chunks := c.Install.Layers[s.Layer()].Chunks; chunks != nil {
+	if chunks := c.Install.Layers[s.Layer()].Chunks; chunks != nil && !c.options.ReadsFurther {
 		f.Key |= keyUncached
 		f.Main = install.UncachedReader(chunks, s.Number())
 	}

@@ -1,12 +1,14 @@
 package views
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/property"
+	"github.com/uefs/uefs/internal/asset/schema"
 	"github.com/uefs/uefs/internal/catalog"
 	"github.com/uefs/uefs/internal/tree"
 )
@@ -33,6 +35,7 @@ type File struct {
 	modTime  time.Time
 	readGame bool
 	warned   bool
+	unread   error
 }
 
 // Asset returns the origin, joined to its .uexp.
@@ -55,7 +58,22 @@ func (f *File) Properties(p *asset.Package, limit int) *property.Reader {
 	if mappings := f.Catalog.Install.Mappings; mappings != nil {
 		f.Touch(mappings.ModTime())
 	}
-	return property.NewReader(f.Job(), p, limit, property.Options{Mappings: f.Catalog.Mappings, Warn: func(error) {}})
+	return property.NewReader(f.Job(), p, limit, property.Options{Mappings: f.Mappings, Warn: f.noteUnread})
+}
+
+// Mappings returns the user's mappings, or nil if there are none that can be used.
+func (f *File) Mappings() *schema.Mappings {
+	if file := f.Catalog.Install.Mappings; file != nil {
+		f.Touch(file.ModTime())
+		f.noteUnread(f.Catalog.MappingsErr())
+	}
+	return f.Catalog.Mappings()
+}
+
+func (f *File) noteUnread(err error) {
+	if f.unread == nil && asset.IsReadError(err) {
+		f.unread = err
+	}
 }
 
 // Touch notes the time of an input that the Job does not know of.
@@ -102,7 +120,7 @@ func (f *File) Warned() bool { return f.warned }
 // result would then differ from the right one.
 func (f *File) Err() error {
 	if f.job == nil {
-		return nil
+		return f.unread
 	}
-	return f.job.Err()
+	return cmp.Or(f.unread, f.job.Err())
 }

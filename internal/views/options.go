@@ -168,7 +168,8 @@ func (o Options) Stamp(flags []Flag) string {
 // ForCatalog returns the options that bear on how packages are decoded.
 func (o Options) ForCatalog() catalog.Options {
 	return catalog.Options{
-		Style: convert.Style(slices.Index(JSONStyle.Choices, o[JSONStyle.Name])),
-		Lang:  o[lang.Name], Engine: o[Engine.Name], LegacyVersion: o[legacyVersion.Name],
+		ReadsFurther: slices.ContainsFunc(Enabled(o), func(v *View) bool { return v.PerExport != nil }),
+		Style:        convert.Style(slices.Index(JSONStyle.Choices, o[JSONStyle.Name])),
+		Lang:         o[lang.Name], Engine: o[Engine.Name], LegacyVersion: o[legacyVersion.Name],
 	}
 }

@@ -37,7 +37,7 @@ func (l *Log) Warn(err error) {
 
 // WarnOfFile is Warn for a message of the form "PATH: cause" that many files may share.
 func (l *Log) WarnOfFile(err error) {
-	if count := l.files.Add(err); !l.batch && count > 0 && count <= maxNamed {
+	if count := l.files.Add(err); !l.batch && count > 0 && count <= named(err) {
 		l.Warn(err)
 	}
 }

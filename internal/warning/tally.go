@@ -1,6 +1,7 @@
 package warning
 
 import (
+	"errors"
 	"fmt"
 	"hash/maphash"
 	"path"
@@ -29,6 +30,20 @@ type group struct {
 	// first holds the messages that sort first, so that no line depends on timing.
 	first []error
 	count int
+}
+
+// A shared is a cause with one remedy for all its files, which get one line among them.
+type shared interface {
+	error
+	IsShared()
+}
+
+// named returns how many files of a cause get a line each.
+func named(err error) int {
+	if _, isShared := errors.AsType[shared](err); isShared {
+		return 1
+	}
+	return maxNamed
 }
 
 var seed = maphash.MakeSeed()
@@ -63,6 +78,9 @@ func (t *Tally) Add(err error) int {
 	}
 	t.seen[hash] = struct{}{}
 	cause := causeOf(err.Error())
+	if common, isShared := errors.AsType[shared](err); isShared {
+		cause = common.Error()
+	}
 	if t.groups[cause] == nil && len(t.groups) >= maxWarnings {
 		cause = otherCauses
 	}
@@ -85,7 +103,7 @@ func (t *Tally) Lines() (lines []error) {
 	defer t.mu.Unlock()
 	for cause, g := range t.groups {
 		switch {
-		case g.count <= maxNamed:
+		case g.count <= named(g.first[0]):
 			lines = append(lines, g.first...)
 		case cause == otherCauses:
 			lines = append(lines, fmt.Errorf("%w (and %d more files, for other causes)", g.first[0], g.count-1))
