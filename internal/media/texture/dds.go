@@ -163,7 +163,9 @@ func (t *Texture) ddsHeader(naming ddsFormat, format *pixel.Format, top mip, mip
 	}
 	// These are for the extended header.
 	const twoDimensions, threeDimensions, cubeFlag = 3, 4, 4
-	dimensions, flags, images := uint32(twoDimensions), uint32(0), uint32(top.slices)
+	dimensions := uint32(twoDimensions)
+	images := uint32(top.slices)
+	var flags uint32
 	switch t.shape {
 	case volume:
 		h.Fields |= ddsHasDepth

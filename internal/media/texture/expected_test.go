@@ -173,7 +173,8 @@ func (r row) checkStored(t *testing.T, job *asset.Job, texture *Texture, top int
 		r.check(t, "width", strconv.Itoa(m.width))
 		r.check(t, "height", strconv.Itoa(m.height))
 		r.check(t, "slices", strconv.Itoa(m.slices))
-		switch where = bulk.SideFile(); {
+		where = bulk.SideFile()
+		switch {
 		case bulk.IsInline():
 			where = "inline"
 		case where == "":
