@@ -3,6 +3,7 @@ package blueprint
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,10 +12,10 @@ import (
 	"github.com/uefs/uefs/internal/blueprint/class"
 )
 
-// maxText bounds the text of one package, in bytes.
-const maxText = 64 << 20
+// MaxText bounds the text of one package, in bytes.
+const MaxText = 64 << 20
 
-var errTooLong = fmt.Errorf("%w: its text would pass the limit of %d bytes", asset.ErrUnsupported, maxText)
+var errTooLong = fmt.Errorf("%w: its text would pass the limit of %d bytes", asset.ErrUnsupported, MaxText)
 
 // Has reports whether a package holds a Blueprint class. It reads no export's data.
 func Has(job *asset.Job, pkg *asset.Package) bool { return len(class.Find(job, pkg)) > 0 }
@@ -26,15 +27,15 @@ type Document struct {
 	Problem error
 }
 
-// Write makes the text of a package. Mappings, if options give any, add only the
-// defaults of variables that are native structs. It fails if the bytes cannot be
-// had or a limit is passed; a class or function that does not decode is a Problem.
-func Write(job *asset.Job, pkg *asset.Package, options property.Options) (Document, error) {
+// Write makes the text of a package. values decodes the defaults of its variables.
+// It fails if the bytes cannot be had or a limit is passed; a class or function
+// that does not decode is a Problem.
+func Write(job *asset.Job, pkg *asset.Package, values *property.Reader) (Document, error) {
 	classes, err := class.Read(job, pkg)
 	if err != nil {
 		return Document{}, err
 	}
-	p := &printer{job: job, pkg: pkg, options: options, objects: map[int32]*object{}}
+	p := &printer{job: job, pkg: pkg, values: values, objects: map[int32]*object{}}
 	slices.SortStableFunc(classes, func(a, b *class.Class) int { return strings.Compare(a.Name, b.Name) })
 	for _, c := range classes {
 		p.class(c)
@@ -45,14 +46,19 @@ func Write(job *asset.Job, pkg *asset.Package, options property.Options) (Docume
 	return Document{Text: p.finish(), Problem: p.problem()}, nil
 }
 
+// StandIn returns the document that takes the place of one that Write could not make.
+func StandIn(cause error) Document {
+	return Document{Text: []byte(notDecodedComment(cause) + "\n"), Problem: cause}
+}
+
+func notDecodedComment(cause error) string { return "// not decoded: " + escape(cause.Error(), 0) }
+
 // A printer writes the text of one package.
 type printer struct {
 	job     *asset.Job
 	pkg     *asset.Package
-	options property.Options
+	values  *property.Reader
 	objects map[int32]*object
-	// values decodes the defaults of variables. It is made on first need.
-	values *property.Reader
 
 	out    []byte
 	indent int
@@ -75,7 +81,7 @@ type printer struct {
 }
 
 func (p *printer) write(text string) {
-	if len(p.out) > maxText {
+	if len(p.out) > MaxText {
 		p.err = cmp.Or(p.err, errTooLong)
 		return
 	}
@@ -96,7 +102,7 @@ func (p *printer) line(text string) {
 
 // notDecoded writes a comment in the place of something, and notes it for the caller.
 func (p *printer) notDecoded(what string, cause error) {
-	p.line("// not decoded: " + escape(cause.Error(), 0))
+	p.line(notDecodedComment(cause))
 	p.failures = append(p.failures, fmt.Errorf("%s is not decoded: %w", what, cause))
 }
 
@@ -116,3 +122,18 @@ func (p *printer) finish() []byte {
 	}
 	return p.out
 }
+
+// Heading returns the name of the class, function, event or other part that a
+// line of a Document starts, and "" for any other line.
+func Heading(line string) string {
+	if strings.HasPrefix(line, " ") {
+		return ""
+	}
+	match := heading.FindStringSubmatch(line)
+	if match == nil {
+		return ""
+	}
+	return match[1]
+}
+
+var heading = regexp.MustCompile("^(?:[a-z]+ )*?(?:class|interface|function|event|delegate|shared|unreached) ((?:`(?:[^`\\\\]|\\\\.)*`|[^ (])+)")

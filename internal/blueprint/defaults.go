@@ -39,16 +39,6 @@ func (p *printer) defaultValues() (values []value.Value, complete bool, err erro
 	if len(p.owner.Variables) == 0 {
 		return nil, true, nil
 	}
-	if p.values == nil {
-		options := p.options
-		if options.Mappings == nil {
-			options.Mappings = func() *schema.Mappings { return nil }
-		}
-		if options.Warn == nil {
-			options.Warn = func(error) {}
-		}
-		p.values = property.NewReader(p.job, p.pkg, maxText, options)
-	}
 	export := int(p.owner.Defaults - 1)
 	if p.pkg.Unversioned() {
 		fields := make([]schema.Field, len(p.owner.Variables))

@@ -169,6 +169,22 @@ func TestAWholeFunction(t *testing.T) {
 	}
 }
 
+func TestAMapAndAnAnimationBlueprint(t *testing.T) {
+	for folder, wanted := range map[string][]string{
+		"weak-as-soft":  {"class MainScene_C extends '/Script/Engine.LevelScriptActor'", "var `Level to Stream`: name = \"WastelandScene\""},
+		"nested-struct": {"var LadderZVelocity: double = ?", "self.GroundSpeed = KismetMathLibrary.VSizeXY(self.Velocity)"},
+	} {
+		game := assettest.Folder(t, "field/"+folder)
+		job, pkg := open(t, game, game.Packages[0])
+		document := write(t, job, pkg)
+		for _, want := range wanted {
+			if !bytes.Contains(document.Text, []byte(want)) || document.Problem != nil {
+				t.Errorf("%s lacks %q, or has the problem %v", folder, want, document.Problem)
+			}
+		}
+	}
+}
+
 func TestZenAndLegacyReadAlike(t *testing.T) {
 	for _, stem := range []string{"UE4.27/TestModUI", "UE5.4/BP_Table_Lamp", "UE5.6/BP_ThirdPersonCharacter"} {
 		t.Run(stem, func(t *testing.T) {
@@ -199,5 +215,20 @@ func TestOneConstantChangesOneLine(t *testing.T) {
 	before[slices.Index(before, `    Session = "Public"`)] = `    Session = "Secret"`
 	if diff := cmp.Diff(before, after); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestHeading(t *testing.T) {
+	for line, want := range map[string]string{
+		"abstract class A_C extends '/Script/Engine.Actor'": "A_C",
+		"public pure function `a (b) \\`c`(x: int) {":       "`a (b) \\`c`",
+		"event function() {":                                "function",
+		"shared OnHit#1 {":                                  "OnHit#1",
+		"  var event: int":                                  "",
+		"}":                                                 "",
+	} {
+		if got := Heading(line); got != want {
+			t.Errorf("%s: got %q", line, got)
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/assettest"
 	"github.com/uefs/uefs/internal/asset/property"
+	"github.com/uefs/uefs/internal/asset/schema"
 )
 
 // A folder is a fixture game, with the numbers of its classes and functions.
@@ -61,9 +62,14 @@ func (f folder) each(t testing.TB, visit func(*asset.Job, *asset.Package)) {
 	}
 }
 
+func tryWrite(job *asset.Job, pkg *asset.Package) (Document, error) {
+	options := property.Options{Mappings: func() *schema.Mappings { return nil }, Warn: func(error) {}}
+	return Write(job, pkg, property.NewReader(job, pkg, MaxText, options))
+}
+
 func write(t testing.TB, job *asset.Job, pkg *asset.Package) Document {
 	t.Helper()
-	document, err := Write(job, pkg, property.Options{})
+	document, err := tryWrite(job, pkg)
 	if err != nil {
 		t.Fatalf("%s: %v", pkg.Name, err)
 	}

@@ -2,7 +2,8 @@ package blueprint
 
 import (
 	"fmt"
-	"hash/fnv"
+	"math/bits"
+	"strconv"
 	"strings"
 
 	"github.com/uefs/uefs/internal/blueprint/bytecode"
@@ -22,20 +23,29 @@ type machine struct {
 }
 
 // maxTrace and maxSteps end the scripts that loop for ever.
-const maxTrace, maxSteps = 400, 4000
+const maxTrace, maxSteps = 400, 2000
 
-func (m *machine) hash(parts ...any) uint64 {
-	h := fnv.New64a()
-	fmt.Fprintln(h, m.seed, parts)
-	return h.Sum64() >> 20
+func (m *machine) hash(text string, numbers ...uint64) uint64 {
+	sum := m.seed
+	mix := func(n uint64) { sum = bits.RotateLeft64((sum^n+1)*0x9E3779B97F4A7C15, 29) }
+	for _, c := range []byte(text) {
+		mix(uint64(c))
+	}
+	for _, n := range numbers {
+		mix(n)
+	}
+	return sum
 }
+
+// now counts the calls and stores so far.
+func (m *machine) now() uint64 { return uint64(len(m.trace)) }
 
 // holds is true three times in four, so that runs get deep into nested ifs.
 func (m *machine) holds(condition *expr) bool {
 	if condition.Op == bytecode.Not {
 		return !m.holds(condition.Args[0])
 	}
-	return m.hash(m.evaluate(condition)())%4 != 0
+	return m.hash("holds", m.evaluate(condition)())%4 != 0
 }
 
 // evaluate runs the calls in e. Its result reads the variables outside them.
@@ -48,26 +58,24 @@ func (m *machine) evaluate(e *expr) func() uint64 {
 		if len(m.trace) > before {
 			m.trace = append(m.trace, "a call in a case")
 		}
-		return func() uint64 { return m.hash(index(), cases()) }
+		return func() uint64 { return m.hash("select", append(cases(), index())...) }
 	}
 	operands := m.operands(e.Args)
 	switch {
 	case e.Op == bytecode.Local:
 		return func() uint64 { return m.locals[e.Name] }
 	case e.Op == bytecode.Variable:
-		return func() uint64 { return m.hash(e.Name, operands(), len(m.trace)) }
+		return func() uint64 { return m.hash(e.Name, append(operands(), m.now())...) }
 	case e.Op == bytecode.Offset:
 		return func() uint64 {
 			m.resumes = append(m.resumes, flow.Label(e.Bits))
 			return e.Bits
 		}
-	case e.Op == bytecode.Assign:
-		return nil
 	case e.Op.HasEffect():
 		result := m.call(e, operands())
 		return func() uint64 { return result }
 	}
-	return func() uint64 { return m.hash(e.Op, e.Name, e.Object, e.Bits, operands()) }
+	return func() uint64 { return m.hash(e.Name, append(operands(), uint64(e.Op), uint64(e.Object), e.Bits)...) }
 }
 
 func (m *machine) operands(args []*expr) func() []uint64 {
@@ -97,7 +105,7 @@ func (m *machine) value(e *expr) func() uint64 {
 	if target.Op == bytecode.Local {
 		m.locals[target.Name] = value
 	} else {
-		m.store(target, m.hash(target.Name, place(), value))
+		m.store(target, m.hash(target.Name, append(place(), value)...))
 	}
 	return func() uint64 { return 0 }
 }
@@ -108,20 +116,20 @@ func (m *machine) store(place *expr, change uint64) {
 		place = place.Args[0]
 	}
 	if place.Op == bytecode.Local {
-		m.locals[place.Name] = m.hash(m.locals[place.Name], change)
+		m.locals[place.Name] = m.hash("part", m.locals[place.Name], change)
 		return
 	}
 	m.trace = append(m.trace, fmt.Sprint("store ", place.Name, change))
 }
 
 func (m *machine) call(e *expr, args []uint64) uint64 {
-	m.trace = append(m.trace, fmt.Sprint(e.Op, e.Name, e.Object, args))
+	m.trace = append(m.trace, e.Name+strconv.Itoa(int(e.Object))+" of "+strconv.FormatUint(m.hash("", args...), 16))
 	for i, arg := range e.Args {
 		if arg.Op == bytecode.Local && (e.Op != bytecode.Call || i > 0) {
-			m.locals[arg.Name] = m.hash("output", len(m.trace), i)
+			m.locals[arg.Name] = m.hash("output", m.now(), uint64(i))
 		}
 	}
-	return m.hash("result", len(m.trace))
+	return m.hash("result", m.now())
 }
 
 // finish ends a run with its result, and what the locals hold that the author named.

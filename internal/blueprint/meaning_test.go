@@ -141,7 +141,23 @@ func tangle(choices []byte) *builder {
 		choices = choices[1:]
 		return choice
 	}
-	temporary := func() code { return b.local("CallFunc_T_" + strconv.Itoa(next(8))) }
+	// Most temporaries are written once and read soon after, so that many can be inlined.
+	var unread []code
+	written := 0
+	fresh := func() code {
+		written++
+		unread = append(unread, b.local("CallFunc_T_"+strconv.Itoa(written%12)))
+		return unread[len(unread)-1]
+	}
+	temporary := func() code {
+		if len(unread) == 0 || next(8) == 0 {
+			return b.local("CallFunc_T_" + strconv.Itoa(next(3)))
+		}
+		at := max(len(unread)-1-next(2), 0)
+		read := unread[at]
+		unread = slices.Delete(unread, at, at+1)
+		return read
+	}
 	var value func(depth int) code
 	value = func(depth int) code {
 		switch kind := next(9); {
@@ -160,11 +176,12 @@ func tangle(choices []byte) *builder {
 		}
 		return b.math("Add_IntInt", value(depth-1), value(depth-1))
 	}
+	firstKind := 7 * next(2) // half of the functions have no jumps
 	count := 1 + next(30)
 	lines := []line{push(count + 1)}
 	for range count {
 		target := 1 + next(count+1)
-		switch next(16) {
+		switch firstKind + next(16-firstKind) {
 		case 0:
 			lines = append(lines, jump(target))
 		case 1, 2:
@@ -182,9 +199,11 @@ func tangle(choices []byte) *builder {
 		case 8, 9:
 			lines = append(lines, do(b.call("Use", value(2), value(1))))
 		case 10, 11, 12:
-			lines = append(lines, do(b.let(temporary(), value(2))))
+			assigned := value(2)
+			lines = append(lines, do(b.let(fresh(), assigned)))
 		default:
-			lines = append(lines, do(b.let(temporary(), b.call("Make", value(1)))))
+			assigned := b.call("Make", value(1))
+			lines = append(lines, do(b.let(fresh(), assigned)))
 		}
 	}
 	b.function("F", assemble(lines...))
@@ -206,7 +225,7 @@ func checkTangle(t *testing.T, choices []byte) {
 func TestThePassesKeepTheMeaningOfTangles(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{1})
 	choices := make([]byte, 200)
-	for range 400 {
+	for range 1500 {
 		_, _ = random.Read(choices)
 		checkTangle(t, choices)
 	}

@@ -11,15 +11,14 @@ import (
 
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/asset/assettest"
-	"github.com/uefs/uefs/internal/asset/property"
 	"github.com/uefs/uefs/internal/blueprint/bytecode"
 )
 
 // everyToken returns statements with the tokens that the fixtures lack, and their text.
 func everyToken(b *builder) (lines []line, text []string) {
-	real := f32
+	component := f32
 	if b.pkg.Releases[0] >= 500 {
-		real = func(f float32) code { return f64(float64(f)) }
+		component = func(f float32) code { return f64(float64(f)) }
 	}
 	shift := byte(0)
 	if b.pkg.Releases[0] >= 508 {
@@ -49,7 +48,7 @@ func everyToken(b *builder) (lines []line, text []string) {
 	value(`soft("/Game/A.A")`, op(0x67, str("/Game/A.A")))
 	value(`fieldPath("A:B")`, op(0x6D, str("A:B")))
 	value("Vector3f{1.0, 0.1, 1e+30}", op(0x41, f32(1), f32(0.1), f32(1e30)))
-	value("Rotator{1.0, 2.0, 3.5}", op(0x22, real(1), real(2), real(3.5)))
+	value("Rotator{1.0, 2.0, 3.5}", op(0x22, component(1), component(2), component(3.5)))
 	value(`text("")`, op(0x29, raw(0)))
 	value(`text("Hi", "Space", "Key")`, op(0x29, raw(1), str("Hi"), str("Key"), str("Space")))
 	value(`text("Hi")`, op(0x29, raw(2+shift), str("Hi")))
@@ -283,7 +282,7 @@ func TestLimits(t *testing.T) {
 	use := b.local(strings.Repeat("x", 1<<20))
 	b.function("Wide", join(code{bytes.Repeat(use.disk, 70), 70 * use.memory}, ending))
 	job, pkg := b.open(t)
-	if _, err := Write(job, pkg, property.Options{}); !errors.Is(err, errTooLong) {
+	if _, err := tryWrite(job, pkg); !errors.Is(err, errTooLong) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -325,7 +324,7 @@ func FuzzExports(f *testing.F) {
 		copy(exports[int(at)%len(exports):], patch)
 		file.Exports = assettest.Section(exports)
 		job, pkg := open(t, assettest.New(), file)
-		if document, err := Write(job, pkg, property.Options{}); err == nil && !bytes.Contains(document.Text, []byte("_C extends ")) {
+		if document, err := tryWrite(job, pkg); err == nil && !bytes.Contains(document.Text, []byte("_C extends ")) {
 			t.Errorf("got %q", document.Text)
 		}
 	})
