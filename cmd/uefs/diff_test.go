@@ -164,7 +164,8 @@ func TestDiffComparesFilesByContent(t *testing.T) {
 	u.writePak("new/b.pak", pack.Pak{Method: "LZ4", Key: []byte(otherKey)},
 		text("g/KEPT.ini", "same"), text("g/edited.ini", "x=2"), text("g/empty.ini", ""), text("g/Was", "now a file"), text("g/data.json", `{"n": [1, 3]}`))
 	u.uefs("diff", "--key", testKey, "--key", otherKey, "old", "new").exits(diffDifferent).isQuiet().prints(
-		"added: g/Was", "removed: g/Was/a.ini", "changed: g/data.json", "  n[1]: 2 -> 3", "changed: g/edited.ini", "added: g/empty.ini", "removed: g/gone.ini")
+		"added: g/Was", "removed: g/Was/a.ini", "changed: g/data.json", "  n[1]: 2 -> 3", "changed: g/edited.ini", "  @ line 1", "  - x=1", "  + x=2",
+		"added: g/empty.ini", "removed: g/gone.ini")
 }
 
 // Data that no longer matches its hash shows whether it was read.
@@ -261,8 +262,8 @@ func TestDiffCoversTheKindsThatAFolderHolds(t *testing.T) {
 	sheet := u.path("sheets/" + mk1Inventory + "SubZero_Fatalities.csv")
 	writeFile(t, sheet, strings.Replace(readFile(t, sheet), "$row,", `"$row",`, 1))
 	u.diffMK1("sheets", "*Fatalities.csv").exits(diffSame)
-	writeFile(t, sheet, "$row;Title\r\nA;saved where commas are decimal points\r\n")
-	contains(t, u.diffMK1("sheets", "*Fatalities.csv").exits(diffTrouble).stdout, "the column $row and a comma")
+	writeFile(t, sheet, "Name,Title\r\nA,the first column was renamed\r\n")
+	contains(t, u.diffMK1("sheets", "*Fatalities.csv").exits(diffTrouble).stdout, "the column $row")
 
 	u.extractMK1Base("bulk", "*.ubulk")
 	u.diffMK1("bulk").exits(diffSame).prints()
@@ -389,7 +390,7 @@ func TestDiffDoesNotCallTheFilesOfALockedContainerRemoved(t *testing.T) {
 	}
 	lines := u.uefs("diff", "old", "new").exits(diffTrouble).says("1 container and 1 file could not be compared").lines()
 	contains(t, lines[0], "not compared: dlc.utoc: in NEW, ", "no key was given")
-	equal(t, "files", lines[1:], []string{"changed: G/base.ini", "not compared: G/dlc.ini: in NEW, dlc.utoc did not open in full"})
+	equal(t, "files", lines[1:], []string{"changed: G/base.ini", "  @ line 1", "  - old", "  + new", "not compared: G/dlc.ini: in NEW, dlc.utoc did not open in full"})
 
 	// Files that neither side lists may differ too.
 	u.uefs("diff", "new", "new").exits(diffTrouble).says("2 containers could not be compared")
@@ -399,7 +400,7 @@ func TestDiffExplainsMistakes(t *testing.T) {
 	u, base := newUser(t), fixture.Path(t, mk1Base)
 	u.uefs("diff", base).exits(diffTrouble).saysInOneLine("NEW is missing")
 	u.diffMK1("nowhere").exits(diffTrouble).saysInOneLine("nowhere: no such file")
-	u.diffMK1(base, "--format=html").exits(diffTrouble).saysInOneLine("markdown")
+	u.diffMK1(base, "--format=pdf").exits(diffTrouble).saysInOneLine("markdown, html")
 	u.uefs("diff", "--key", testKey, base, base).exits(diffTrouble).prints().saysInOneLine("the key given is wrong")
 
 	u.extractMK1Base("saved", "*.json")
@@ -420,7 +421,8 @@ func TestDiffAsJSON(t *testing.T) {
 				{"path": "Sword.Ids[0]", "status": "changed", "row": "Sword", "keys": ["RowStruct", "Sword", "Ids", 0],
 					"old": 9007199254740993, "new": 9007199254740994},
 				{"path": "Sword.Ids[2]", "status": "added", "row": "Sword", "keys": ["RowStruct", "Sword", "Ids", 2], "new": 8}], "notes": []},
-			{"path": "G/a.ini", "status": "changed", "by": "bytes", "parts": [], "changes": [], "notes": []},
+			{"path": "G/a.ini", "status": "changed", "by": "bytes", "parts": [], "changes": [], "lines": [
+				{"status": "removed", "line": 1, "text": "1"}, {"status": "added", "line": 1, "text": "2"}], "notes": []},
 			{"path": "G/b.ini", "status": "removed", "parts": [], "changes": [], "notes": []}],
 		"left_out": [], "undecoded": []}`))
 

@@ -9,12 +9,13 @@ import (
 	"github.com/uefs/uefs/internal/tree"
 )
 
-// compareAsset makes one report of an asset's stored files and its document.
-func (c *comparison) compareAsset() {
+// compareAsset makes one entry of an asset's stored files and its document, and
+// returns whether there was one to make.
+func (c *comparison) compareAsset() (reported bool) {
 	document, covered := c.document, c.scope.covers(c.name(c.head))
 	ownSelected := slices.ContainsFunc(c.own, func(e *entry) bool { return c.scope.selects(e.path) })
 	if selected := c.scope.selects(document.path); !selected && !ownSelected && (!covered || !c.scope.selects(c.path(c.head))) {
-		return
+		return false
 	}
 	hasBytes := covered && c.head.has(Old) && c.head.has(New)
 	if !hasBytes {
@@ -26,16 +27,16 @@ func (c *comparison) compareAsset() {
 	parts, err := c.differing(c.own)
 	if err != nil {
 		c.add(File{Path: document.path, Status: NotCompared, Err: err})
-		return
+		return true
 	}
 	if !document.inBoth() && !c.head.has(document.only().other()) {
 		f := c.oneSided(document)
 		f.Parts = parts
 		c.add(f)
-		return
+		return true
 	}
 	if hasBytes && len(parts) == 0 && !c.reconvert {
-		return
+		return false
 	}
 
 	f := File{Path: document.path, Status: Changed, Parts: parts}
@@ -44,15 +45,24 @@ func (c *comparison) compareAsset() {
 	switch {
 	case undecoded && hasBytes && len(parts) == 0:
 		c.record(func(r *Report) { r.Undecoded = append(r.Undecoded, f.Path) })
+		return false
 	case undecoded && hasBytes:
 		f.Notes = []string{fmt.Sprintf("compared by its bytes: %v", err)}
-		c.add(f)
 	case err != nil:
-		c.add(File{Path: f.Path, Status: NotCompared, Err: err})
+		f = File{Path: f.Path, Status: NotCompared, Err: err}
 	case found.differs() || len(parts) > 0 && ownSelected:
+		if len(parts) > 0 {
+			f.Exports, found.hasNative = c.nativeChanges()
+		}
 		found.describe(&f)
-		c.add(f)
+	default:
+		return false
 	}
+	if c.isMedia {
+		f.noteParts()
+	}
+	c.add(f)
+	return true
 }
 
 // compareDocuments trusts extracted JSON, as its mappings may be gone. It turns to

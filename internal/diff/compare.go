@@ -19,6 +19,8 @@ type entry struct {
 	nodes [2]tree.Node
 	// fresh is what would be generated in place of an extracted copy.
 	fresh [2]tree.Node
+	// same is whether its bytes are equal, once that is known.
+	same *bool
 }
 
 func (e *entry) has(side Side) bool { return e.nodes[side] != 0 }
@@ -37,12 +39,14 @@ type comparison struct {
 	*run
 	*task
 	progress progress.Writer
-	// own are the asset's header and .uexp, or the single file, unless proven equal.
+	// own are the asset's header and side files, or the single file, unless proven equal.
 	own []*entry
 	// document is its JSON or, failing that, its CSV.
 	document *entry
 	// generated are the other files that are made from it, in folders too.
 	generated []*entry
+	// isMedia is set for a texture, sound or mesh that both sides have.
+	isMedia bool
 }
 
 func (r *run) compare(t *task) {
@@ -52,27 +56,23 @@ func (r *run) compare(t *task) {
 		c.giveUp(err)
 		return
 	}
-	if c.document != nil {
-		c.compareAsset()
-	} else {
-		c.compareFiles(c.own)
-	}
-	c.compareFiles(c.generated)
+	c.compareAll()
 }
 
 // gather finds the task's files on both sides. A copy in an extracted folder
 // takes the place of what would be generated there.
 func (c *comparison) gather() error {
 	var json, csv entry
-	byPath, dir := map[string]*entry{}, c.dirs[c.head.dir].path
+	byName, dir := map[string]*entry{}, c.dirs[c.head.dir].path
 	place := func(side Side, name string, node tree.Node) {
 		path := tree.Join(dir, name)
-		e := byPath[tree.Fold(path)]
+		key := c.keyOf(name)
+		e := byName[key]
 		switch ofAsset := isAsset(c.name(c.head)); {
 		case e != nil:
 		case strings.Contains(name, "/"):
 			e = &entry{}
-			byPath[tree.Fold(path)] = e
+			byName[key] = e
 			c.generated = append(c.generated, e)
 		case ofAsset && tree.HasSuffix(name, views.JSONSuffix):
 			e = &json
@@ -80,11 +80,11 @@ func (c *comparison) gather() error {
 			e = &csv
 		case c.isSibling(name):
 			e = &entry{}
-			byPath[tree.Fold(path)] = e
+			byName[key] = e
 			c.generated = append(c.generated, e)
 		default:
 			e = &entry{}
-			byPath[tree.Fold(path)] = e
+			byName[key] = e
 			c.own = append(c.own, e)
 		}
 		if !e.has(side) || c.games[side].Extracted == nil || isOwn(name) {
@@ -123,6 +123,16 @@ func (c *comparison) gather() error {
 	uncovered := func(e *entry) bool { return !c.covers(e) }
 	c.own, c.generated = slices.DeleteFunc(c.own, uncovered), slices.DeleteFunc(c.generated, uncovered)
 	return nil
+}
+
+// keyOf is the same for X.png and X.uasset.png. A folder that has saved the first
+// generates the second, since the short name is taken.
+func (c *comparison) keyOf(name string) string {
+	head := tree.Fold(c.name(c.head))
+	if suffix, isLong := strings.CutPrefix(tree.Fold(name), head+"."); isLong {
+		return strings.TrimSuffix(head, path.Ext(head)) + "." + suffix
+	}
+	return tree.Fold(name)
 }
 
 func isOwn(name string) bool { return isAsset(name) || tree.HasSuffix(name, layout.ExportsEnding) }

@@ -1,5 +1,5 @@
 // Package diff finds what changed between two games: files by their content,
-// and tables by their values.
+// tables by their values, and text by its lines.
 package diff
 
 import (
@@ -10,11 +10,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/uefs/uefs/internal/diff/lines"
 	"github.com/uefs/uefs/internal/diff/values"
 	"github.com/uefs/uefs/internal/parallel"
 	"github.com/uefs/uefs/internal/progress"
 	"github.com/uefs/uefs/internal/tree"
-	"github.com/uefs/uefs/internal/views"
 )
 
 // A Side is one of the two games.
@@ -51,10 +51,35 @@ type File struct {
 	// ByValues is set if Changes is the result of comparing JSON.
 	ByValues bool
 	Changes  []values.Change
-	// Notes say what Changes does not show.
+	// Lines are those that changed in a Blueprint's text or a text file.
+	Lines []lines.Hunk
+	// Exports names those whose native data differs, where values were compared.
+	Exports []string
+	// Pictures are by side, and nil unless they were asked for.
+	Pictures [2]*Picture
+	// Notes say what the rest does not show.
 	Notes []string
 	// Err is why it was not compared.
 	Err error
+
+	// head is the stored file that it is or belongs to. nodes are set if it is one file.
+	head  pair
+	nodes [2]tree.Node
+}
+
+func (f *File) note(due bool, text string) {
+	if due {
+		f.Notes = append(f.Notes, text)
+	}
+}
+
+// Options say what to compare.
+type Options struct {
+	// Filter selects the files, or is nil for all.
+	Filter *tree.Filter
+	Meter  progress.Meter
+	// PictureBytes is about the most that all pictures may take, or 0 for none.
+	PictureBytes int
 }
 
 // A Gap is a container that one side lacks, whole or in part.
@@ -88,19 +113,16 @@ type run struct {
 	scope scope
 	gaps  gaps
 	dirs  []directory
-	// readsBulk is set if a change of bulk data can change a generated file.
-	readsBulk bool
 
 	mu     sync.Mutex
 	report Report
 }
 
-// Run compares the files that a filter selects. It fails only if ctx ends, or a
+// Run compares two games. It fails only if ctx ends, or a
 // source changes on disk meanwhile.
-func Run(ctx context.Context, games [2]*Build, filter *tree.Filter, meter progress.Meter) (Report, error) {
-	r := &run{ctx: ctx, games: games, meter: meter}
-	r.readsBulk = slices.ContainsFunc(views.Enabled(games[New].Views), func(v *views.View) bool { return v.ReadsBulk })
-	r.scope.init(r.games, filter)
+func Run(ctx context.Context, games [2]*Build, o Options) (Report, error) {
+	r := &run{ctx: ctx, games: games, meter: o.Meter}
+	r.scope.init(r.games, o.Filter)
 	r.report.Kinds, r.report.Gaps = r.scope.kinds, r.gaps.init(r.games)
 
 	tasks := r.plan()
@@ -108,7 +130,7 @@ func Run(ctx context.Context, games [2]*Build, filter *tree.Filter, meter progre
 	for _, t := range tasks {
 		total += t.weight
 	}
-	meter.Start(total)
+	r.meter.Start(total)
 	parallel.For(len(tasks), func(i int) {
 		if ctx.Err() == nil {
 			r.compare(tasks[i])
@@ -120,6 +142,9 @@ func Run(ctx context.Context, games [2]*Build, filter *tree.Filter, meter progre
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Status, b.Status))
 	})
 	slices.Sort(r.report.Undecoded)
+	if o.PictureBytes > 0 {
+		r.addPictures(o.PictureBytes)
+	}
 	if len(games[Old].Changed())+len(games[New].Changed()) > 0 {
 		return r.report, errChanged
 	}
@@ -133,6 +158,7 @@ func (r *run) record(change func(*Report)) {
 	change(&r.report)
 }
 
-func (r *run) add(f File) {
-	r.record(func(report *Report) { report.Files = append(report.Files, f) })
+func (c *comparison) add(f File) {
+	f.head = c.head
+	c.record(func(report *Report) { report.Files = append(report.Files, f) })
 }

@@ -32,11 +32,11 @@ func TestAnUpdateDuringTheComparisonFailsIt(t *testing.T) {
 	}
 	defer games[Old].Close()
 	defer games[New].Close()
-	if report, err := Run(t.Context(), games, nil, noMeter{}); err != nil || len(report.Files) > 0 {
+	if report, err := Run(t.Context(), games, Options{Meter: noMeter{}}); err != nil || len(report.Files) > 0 {
 		t.Fatalf("before the update: %+v, %v", report, err)
 	}
 	write("new.pak", pack.File{Path: "G/b.ini", Data: []byte("b")})
-	if _, err := Run(t.Context(), games, nil, noMeter{}); !errors.Is(err, errChanged) {
+	if _, err := Run(t.Context(), games, Options{Meter: noMeter{}}); !errors.Is(err, errChanged) {
 		t.Errorf("after it: got %v, want %v", err, errChanged)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/uefs/uefs/internal/game"
 	"github.com/uefs/uefs/internal/tree"
+	"github.com/uefs/uefs/internal/views"
 )
 
 // Extracted describes a folder of files that stands for a game, as `uefs
@@ -26,10 +27,18 @@ func describeExtracted(s *game.Sources) *Extracted {
 	kinds := map[string]bool{}
 	for position := range s.Index.Len() {
 		if file := s.Index.At(position); !file.IsDir() {
-			kinds[tree.ExtensionOf(file.Name())] = true
+			kinds[kindOf(file.Name())] = true
 		}
 	}
 	return &Extracted{Kinds: slices.Sorted(maps.Keys(kinds)), Packages: kinds[".uasset"] || kinds[".umap"]}
+}
+
+// kindOf returns a file's extension. A Blueprint's text is not of the kind .txt.
+func kindOf(name string) string {
+	if isBlueprintText(name) {
+		return views.BlueprintSuffix
+	}
+	return tree.ExtensionOf(name)
 }
 
 // isExtractedFile leaves out what git, file managers and an interrupted extract

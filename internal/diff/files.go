@@ -24,17 +24,21 @@ func (c *comparison) compareFiles(entries []*entry) {
 	}
 }
 
-// compareFile also shows the values of a file that has some. The spelling of
-// JSON counts only in a file that a game ships, not in one that uefs wrote.
+// compareFile also shows the values or lines of a file that has some. Their
+// spelling counts only in a file that a game ships, not in one that uefs wrote.
 func (c *comparison) compareFile(e *entry) (f File, differs bool) {
-	f = File{Path: e.path, Status: Changed}
+	f = File{Path: e.path, Status: Changed, nodes: e.nodes}
 	same, err := c.sameBytes(e)
 	if err != nil {
 		return File{Path: e.path, Status: NotCompared, Err: err}, true
 	}
 	ours := c.isOurs(e, Old) && c.isOurs(e, New)
-	if hasValues := tree.HasSuffix(e.path, views.JSONSuffix) || ours && tree.HasSuffix(e.path, views.CSVSuffix); !hasValues || same && !ours {
-		return f, !same
+	hasValues := tree.HasSuffix(e.path, views.JSONSuffix) || ours && tree.HasSuffix(e.path, views.CSVSuffix)
+	switch {
+	case same && (!hasValues || !ours):
+		return f, false
+	case !hasValues:
+		return c.withLines(e, f, ours && isBlueprintText(e.path))
 	}
 	found, err := c.compareValues(e)
 	undecoded, isUndecoded := errors.AsType[undecodedError](err)
@@ -46,7 +50,20 @@ func (c *comparison) compareFile(e *entry) (f File, differs bool) {
 		return File{Path: e.path, Status: NotCompared, Err: err}, true
 	}
 	f.Notes = []string{fmt.Sprintf("compared by its bytes: %v", err)}
-	return f, !same
+	if same || ours {
+		return f, !same
+	}
+	return c.withLines(e, f, false) // such as JSON with comments
+}
+
+// withLines finishes the report of a file whose bytes differ. With onlyLines
+// set, it differs only if a line does.
+func (c *comparison) withLines(e *entry, f File, onlyLines bool) (File, bool) {
+	isText, err := c.compareLines(e, &f)
+	if err != nil {
+		return File{Path: e.path, Status: NotCompared, Err: err}, true
+	}
+	return f, !onlyLines || !isText || len(f.Lines) > 0
 }
 
 func (c *comparison) isOurs(e *entry, side Side) bool {
@@ -59,7 +76,7 @@ func (c *comparison) oneSided(e *entry) File {
 	if err := cmp.Or(c.gaps.hides(lacking, e.path, container), c.gaps.hides(lacking, c.path(c.head), container)); err != nil {
 		return File{Path: e.path, Status: NotCompared, Err: err}
 	}
-	f := File{Path: e.path, Status: [...]Status{Old: Removed, New: Added}[side]}
+	f := File{Path: e.path, Status: [...]Status{Old: Removed, New: Added}[side], nodes: e.nodes}
 	if name := c.gaps.unmatched[lacking]; name != "" {
 		f.Notes = []string{fmt.Sprintf("%s may have it in %s, which did not open in full", lacking, name)}
 	}

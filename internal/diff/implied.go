@@ -1,11 +1,11 @@
 package diff
 
 import (
-	"bytes"
+	"io"
 	"slices"
-	"strings"
 
 	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/diff/values"
 	"github.com/uefs/uefs/internal/game"
 	"github.com/uefs/uefs/internal/layout"
 	"github.com/uefs/uefs/internal/tree"
@@ -65,7 +65,8 @@ func (m *implied) gather(folder, other *game.Sources) {
 				m.readJSON(s)
 			}
 		case extension == views.CSVSuffix:
-			if !m.switches[views.CSV.Name] && !ships(other, s) && bytes.ContainsRune(startOf(s, 8), '$') { // of $row
+			m.noteSibling(s, switched, other)
+			if !m.switches[views.CSV.Name] && !ships(other, s) && values.IsCSV(startOf(s, 4<<10)) {
 				m.switches[views.CSV.Name] = true
 			}
 		default:
@@ -122,23 +123,15 @@ func (m *implied) readJSON(s tree.Stored) {
 	if m.packageJSON {
 		return
 	}
-	const enough, worthReading = 256, 64 << 10
-	start := strings.Join(strings.Fields(string(bytes.TrimPrefix(startOf(s, enough), []byte("\uFEFF")))), "")
-	switch {
-	case strings.HasPrefix(start, `{"$exports":`):
-		m.packageJSON = true
-	case strings.HasPrefix(start, `[{"Type":`) && strings.Contains(start, `,"Name":`):
-		m.fmodel = true
-		if s.Size() <= worthReading {
-			whole := string(startOf(s, worthReading))
-			m.packageJSON = !strings.Contains(whole, `"Rows":`) && !strings.Contains(whole, `"StringTable":`)
-		}
-	}
+	const enough = 64 << 10
+	shape := values.ShapeOf(startOf(s, enough))
+	m.fmodel = m.fmodel || shape.FModel
+	m.packageJSON = shape.Package
 }
 
-// startOf passes over errors, which show when the file is compared.
+// startOf returns the start of a text in UTF-8. It passes over errors, which show
+// when the file is compared.
 func startOf(s tree.Stored, size int64) []byte {
-	start := make([]byte, min(size, s.Size()))
-	n, _ := s.ReadAt(start, 0)
-	return start[:n]
+	start, _ := readStart(io.NewSectionReader(s, 0, s.Size()), size)
+	return toUTF8(start)
 }

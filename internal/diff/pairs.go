@@ -161,14 +161,14 @@ func (r *run) isOrigin(name string) bool {
 }
 
 // headOf returns the file that another belongs to, or else that one itself. A
-// package has its .uexp, its bulk data if a view reads that, and whatever was
+// package has its .uexp, its bulk data, and whatever was
 // generated from it and then extracted.
 func (r *run) headOf(p pair) pair {
 	name, dir := r.name(p), r.dirs[p.dir]
 	var head pair
 	found := false
 	switch _, ending, isSideFile := layout.SplitSideFile(name); {
-	case isSideFile && (r.readsBulk || tree.HasSuffix(ending, layout.ExportsEnding)):
+	case isSideFile:
 		head, found = r.originFor(p.dir, name, tree.Output{Suffix: ending, Extensions: views.AssetExtensions})
 	case r.onlyExtracted(p):
 		head, found = r.savedFrom(dir.parent, path.Base(dir.path), true)

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/zeebo/blake3"
@@ -22,9 +22,21 @@ const maxDocumentSize = 512 << 20
 
 var hashers = sync.Pool{New: func() any { return blake3.New() }}
 
-// sameBytes reads both files even if their sizes differ, so that damage is
-// never taken for a change. Hashes keep the memory bounded.
+// sameBytes compares an entry's two files once.
 func (c *comparison) sameBytes(e *entry) (bool, error) {
+	if e.same == nil {
+		same, err := c.compareBytes(e)
+		if err != nil {
+			return false, err
+		}
+		e.same = &same
+	}
+	return *e.same, nil
+}
+
+// compareBytes reads both files even if their sizes differ, so that damage is
+// never taken for a change. Hashes keep the memory bounded.
+func (c *comparison) compareBytes(e *entry) (bool, error) {
 	hash := hashers.Get().(*blake3.Hasher)
 	defer hashers.Put(hash)
 	var sums [2][32]byte
@@ -74,26 +86,28 @@ func undecoded(side Side, format string, cause any) undecodedError {
 // A finding is the outcome of comparing two documents.
 type finding struct {
 	values.Difference
-	// partial is set if they leave out some of their package's data.
-	partial bool
+	// hasNative is set if they leave out some of their package's data. Even where
+	// its bytes are equal, the names and objects that they refer to may not be.
+	hasNative bool
 }
 
 func (f finding) differs() bool { return len(f.Changes) > 0 || f.Reordered }
 
 func (f finding) describe(file *File) {
-	file.ByValues, file.Changes = true, f.Changes
-	note := func(due bool, text string) {
-		if due {
-			file.Notes = append(file.Notes, text)
-		}
+	file.ByValues = true
+	file.Changes = f.Changes
+	file.note(f.Omitted > 0, fmt.Sprintf("%d more changes are not shown", f.Omitted))
+	file.note(f.Reordered, "rows or fields are in another order")
+	switch {
+	case len(file.Exports) == 0:
+		file.note(!f.differs(), "its bytes differ, but no value does")
+		file.note(f.differs() && f.hasNative, "it also has data that JSON does not show, which may have changed too")
+	case f.differs():
+		file.note(true, "native data differs too, in "+listOfExports(file.Exports))
+	default:
+		file.note(true, "only native data differs, in "+listOfExports(file.Exports))
 	}
-	note(f.Omitted > 0, fmt.Sprintf("%d more changes are not shown", f.Omitted))
-	note(f.Reordered, "rows or fields are in another order")
-	note(!f.differs(), "its bytes differ, but no value does")
-	note(f.differs() && f.partial && len(file.Parts) > 0, "it also has data that JSON does not show, which may have changed too")
 }
-
-var leftOut = regexp.MustCompile(`"\$nativeBytes": ?[1-9]|"\$error":`)
 
 func (c *comparison) compareValues(e *entry) (found finding, err error) {
 	var texts [2][]byte
@@ -119,10 +133,18 @@ func (c *comparison) compareValues(e *entry) (found finding, err error) {
 		if documents[side], err = parse(texts[side]); err != nil {
 			return found, undecoded(side, "it is not valid "+format+": %v", err)
 		}
-		found.partial = found.partial || leftOut.Match(texts[side])
 		texts[side] = nil
 	}
-	if found.Difference, err = values.Compare(documents[Old], documents[New]); err != nil {
+	// A tool that saved one side again may have changed its order, which then says nothing.
+	isResorted := func(side Side) bool {
+		isSaved := !e.nodes[side].IsGenerated() && c.games[side].Extracted != nil
+		return isSaved && (format == "CSV" || found.FieldsReordered || documents[side].IsSorted())
+	}
+	found.Difference, err = values.Compare(documents[Old], documents[New])
+	if err == nil && found.Reordered && slices.ContainsFunc(sides[:], isResorted) {
+		found.Difference, err = values.Compare(documents[Old].Sorted(), documents[New].Sorted())
+	}
+	if err != nil {
 		return found, undecodedError{error: err}
 	}
 	return found, nil
@@ -153,21 +175,18 @@ func (c *comparison) read(e *entry, side Side) ([]byte, error) {
 	if err != nil {
 		return nil, in(side, err)
 	}
-	data, cause := toUTF8(text.Bytes()), ""
-	if content.Problem != nil {
+	data := toUTF8(text.Bytes())
+	cause, isStandIn := values.Problem(data)
+	switch {
+	case content.Problem != nil:
 		cause = content.Problem.Error()
-	} else if match := savedProblem.FindSubmatch(data); match != nil {
-		cause = string(match[1]) + string(match[2])
-	} else {
+	case !isStandIn:
 		return data, nil
 	}
-	problem := undecoded(side, "it does not decode: %s", cause)
+	problem := undecoded(side, "it does not decode: %.1000s", cause)
 	problem.standIn = true
 	return nil, problem
 }
-
-// savedProblem matches the JSON and the CSV that stand in for a table.
-var savedProblem = regexp.MustCompile(`\A(?:\s*\{\s*"\$error"\s*:\s*"((?:[^"\\]|\\.){0,1000})|\$error\r?\n"?([^"\r\n]{0,1000}))`)
 
 // toUTF8 undoes what Windows' editors and shells do to a saved file.
 func toUTF8(text []byte) []byte {

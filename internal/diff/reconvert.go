@@ -3,10 +3,6 @@ package diff
 import (
 	"io"
 	"maps"
-
-	"github.com/zeebo/blake3"
-
-	"github.com/uefs/uefs/internal/diskfile"
 )
 
 // reconversions picks the files that equal bytes do not prove unchanged. One that
@@ -37,13 +33,7 @@ func convertAlike(a, b *Build) bool {
 	if a.Mappings == nil || b.Mappings == nil {
 		return a.Mappings == b.Mappings
 	}
-	aHash, aErr := hashOf(a.Mappings)
-	bHash, bErr := hashOf(b.Mappings)
+	aHash, aErr := hashOf(io.NewSectionReader(a.Mappings, 0, a.Mappings.Size()))
+	bHash, bErr := hashOf(io.NewSectionReader(b.Mappings, 0, b.Mappings.Size()))
 	return aErr == nil && bErr == nil && aHash == bHash
-}
-
-func hashOf(file *diskfile.File) ([32]byte, error) {
-	hash := blake3.New()
-	_, err := io.Copy(hash, io.NewSectionReader(file, 0, file.Size()))
-	return [32]byte(hash.Sum(nil)), err
 }

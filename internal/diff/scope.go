@@ -34,7 +34,7 @@ func (s *scope) init(games [2]*Build, filter *tree.Filter) {
 func (s *scope) isEverything() bool { return s.kinds == nil && s.filter == nil }
 
 func (s *scope) covers(name string) bool {
-	return s.kinds == nil || slices.Contains(s.kinds, tree.Fold(path.Ext(name)))
+	return s.kinds == nil || slices.Contains(s.kinds, kindOf(path.Base(name)))
 }
 
 // selects is for a file that exists, and counts its patterns as used.

@@ -67,19 +67,15 @@ func members(object string) (all []member) {
 	return all
 }
 
-// leadingMember finds a key among the first few of an object. It returns "" if
-// there is none, or value is no object.
-func leadingMember(value, key string) string {
-	const leading = 5
+// memberOf returns the value of a key. It returns "" if there is none, or value
+// is no object.
+func memberOf(value, key string) string {
 	if !strings.HasPrefix(value, "{") {
 		return ""
 	}
-	met := 0
 	for part := range parts(value) {
 		if m := cutMember(part); m.key == key {
 			return m.value
-		} else if met++; met == leading {
-			break
 		}
 	}
 	return ""

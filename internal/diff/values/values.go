@@ -57,6 +57,8 @@ type Difference struct {
 	Omitted int
 	// Reordered is set if some object has its keys in another order.
 	Reordered bool
+	// FieldsReordered is set if that object is not just a table's list of rows.
+	FieldsReordered bool
 }
 
 // ErrStyles means that one document is an object and the other an array.
@@ -120,6 +122,9 @@ func (c *comparison) report(before, after string) {
 	c.Changes = append(c.Changes, change)
 }
 
+// rowLists are the keys under which a table has its rows, in either style.
+var rowLists = []string{"RowStruct", "$curves", "$strings", "Rows", "KeysToEntries"}
+
 // keyed pairs members by their keys. A removed one is reported where it stood.
 // With exportName set they are the elements of an array, and have made-up keys.
 func (c *comparison) keyed(before, after []member, exportName func(string) string) {
@@ -146,7 +151,10 @@ func (c *comparison) keyed(before, after []member, exportName func(string) strin
 			enter(m, j, "", m.value)
 			continue
 		}
-		c.Reordered = c.Reordered || i < next
+		if i < next {
+			c.Reordered = true
+			c.FieldsReordered = c.FieldsReordered || len(c.trail) == 0 || !slices.Contains(rowLists, c.trail[len(c.trail)-1].Key)
+		}
 		removedUpTo(i)
 		enter(m, j, before[i].value, m.value)
 		removedUpTo(i + 1)
@@ -182,7 +190,7 @@ func (c *comparison) array(before, after []string) {
 		c.keyed(exportsByName(before), exportsByName(after), nameOfExport)
 		return
 	}
-	for _, e := range align(before, after) {
+	for _, e := range findEdits(before, after) {
 		switch {
 		case e.after < 0:
 			c.enter(place{Step: Step{Index: e.before}}, before[e.before], "")
@@ -196,19 +204,18 @@ func (c *comparison) array(before, after []string) {
 
 // areExports recognises the top of a document in the fmodel style.
 func areExports(elements []string) bool {
-	return !slices.ContainsFunc(elements, func(e string) bool { return !strings.HasPrefix(e, `{"Type":`) || nameOfExport(e) == "" })
+	return !slices.ContainsFunc(elements, func(e string) bool { return memberOf(e, "Type") == "" || nameOfExport(e) == "" })
 }
 
 func nameOfExport(export string) string {
-	name := leadingMember(export, "Name")
-	return unquote(name)
+	return unquote(memberOf(export, "Name"))
 }
 
 func exportsByName(exports []string) []member {
 	keyed := make([]member, len(exports))
 	for i, export := range exports {
-		outer := leadingMember(export, "Outer")
-		outerName := leadingMember(outer, "ObjectName")
+		outer := memberOf(export, "Outer")
+		outerName := memberOf(outer, "ObjectName")
 		keyed[i] = member{outerName + nameOfExport(export), export}
 	}
 	return keyed

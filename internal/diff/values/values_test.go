@@ -79,6 +79,33 @@ func TestCSVColumnsNest(t *testing.T) {
 	}
 }
 
+func TestProblem(t *testing.T) {
+	for data, want := range map[string]string{
+		"{\r\n \"$error\": \"a \\\"b\\\"\", \"$exports\": {}}": `a "b"`, "$error\r\n\"a, b\"\r\n": "a, b", "\"$error\"\ra\r": "a",
+		`{"$exports": {"$error": "a"}}`: "", "$row,$error\nA,b\n": "", "": "",
+	} {
+		if got, found := Problem([]byte(data)); got != want || found != (want != "") {
+			t.Errorf("%q: got %q", data, got)
+		}
+	}
+}
+
+func TestShapeOf(t *testing.T) {
+	for data, want := range map[string]Shape{
+		`{"RowStruct": {}}`:                                   {},
+		`{"$exports": {"A": {"cut sh`:                         {Package: true},
+		`{"$error": "no mappings", "$exports": {}}`:           {},
+		`[{"Name": "T", "Rows": {}, "Type": "DataTable"}]`:    {FModel: true},
+		`[{"Class": "C", "Name": "T", "Properties": {"cut sh`: {FModel: true},
+		`[{"Name": "A", "Type": "B"}]`:                        {FModel: true, Package: true},
+		`[{"Name": "of a game's own"}]`:                       {},
+	} {
+		if got := ShapeOf([]byte(data)); got != want {
+			t.Errorf("%s: got %+v", data, got)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	deep := func(leaf string) string { return strings.Repeat("[", 5000) + leaf + strings.Repeat("]", 5000) }
 	if d := compareTexts(t, Parse, deep("1"), deep("2")); len(d.Changes) != 1 || len(d.Changes[0].Steps) != maxDepth {
@@ -112,7 +139,7 @@ func TestEditsTurnOneArrayIntoTheOther(t *testing.T) {
 	for round := range 2000 {
 		length, kinds, made := random.IntN(30), 2+random.IntN(50), random.IntN(8)
 		if round%500 == 0 { // past the search for the fewest
-			length, kinds, made = 20_000, 1<<30, 3*maxDistance
+			length, kinds, made = 20_000, 1<<30, 6000
 		}
 		element := func() string { return fmt.Sprintf([]string{"%d", `{"a":0,"b":%d}`}[round/500%2], random.IntN(kinds)) }
 		var before []string
@@ -127,7 +154,7 @@ func TestEditsTurnOneArrayIntoTheOther(t *testing.T) {
 				after = slices.Insert(after, at, element())
 			}
 		}
-		edits := align(before, after)
+		edits := findEdits(before, after)
 		if len(edits) > made || !slices.Equal(patched(before, after, edits), after) {
 			t.Fatalf("round %d: %d edits for %d made, from %.200s to %.200s", round, len(edits), made, fmt.Sprint(before), fmt.Sprint(after))
 		}
@@ -154,11 +181,16 @@ func FuzzCompare(f *testing.F) {
 	f.Add([]byte(`[{"Type":"T","Name":"A","Rows":{"r":1}}]`), []byte(`[{"Type":"T","Name":"A","Outer":{"ObjectName":"O"}}]`))
 	f.Add([]byte("$row,a.b,c\r\nA,1,[]\r\n"), []byte("$row,a.b,a\r\nA,x,{}\r\n"))
 	f.Fuzz(func(t *testing.T, before, after []byte) {
+		Problem(before)
+		ShapeOf(before)
 		for _, parse := range []func([]byte) (Document, error){Parse, ParseCSV} {
 			old, oldErr := parse(bytes.Clone(before))
 			edited, editedErr := parse(bytes.Clone(after))
 			if oldErr != nil || editedErr != nil {
 				continue
+			}
+			if sorted := old.Sorted(); !sorted.IsSorted() || len(sorted.text) != len(old.text) {
+				t.Errorf("sorted, it is %s", sorted.text)
 			}
 			d, err := Compare(old, edited)
 			if err == nil && len(d.Changes) == 0 && !d.Reordered {

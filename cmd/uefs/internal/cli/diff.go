@@ -18,7 +18,10 @@ import (
 	"github.com/uefs/uefs/internal/views"
 )
 
-const formatMarkdown format = "markdown"
+const (
+	formatMarkdown format = "markdown"
+	formatHTML     format = "html"
+)
 
 var (
 	errDifferent = failure{status: exitFailed}
@@ -37,8 +40,11 @@ func (a *app) diffCommand() *cobra.Command {
 		Short: "Show what a patch changed, down to table cells",
 		Long: `List the files that were added, removed or changed between two sources, by their
 content. For a table, list its rows and cells; with --json-for all, any package's
-properties. Either source may be a folder that "uefs extract" wrote, and the
-comparison then covers the kinds of file that the folder holds.
+properties; for a text file or, with --blueprints, a Blueprint, its lines.
+--format html gives one page to publish, with old and new pictures too.
+
+Either source may be a folder that "uefs extract" wrote, and the comparison then
+covers the kinds of file that the folder holds.
 
 Keys and other flags hold for both sides, but --with is for NEW alone. The exit
 status is 0 if all is the same, 1 if not, and 2 if anything was not compared.
@@ -46,10 +52,11 @@ status is 0 if all is the same, 1 if not, and 2 if anything was not compared.
 ` + patternHelp,
 		Example: `  uefs diff old/Paks/ Paks/
   uefs diff --format markdown saved-tables/ Paks/ > changes.md
+  uefs diff --format html --blueprints old/Paks/ Paks/ > changes.html
   uefs diff --with Mod_P.pak Paks/ Paks/`,
 		Args: operands("OLD", "NEW", "[PATTERN...]"),
 	}
-	output, flags, old := addFormatFlag(command, formatMarkdown), addTreeFlags(command), &oldFlags{}
+	output, flags, old := addFormatFlag(command, formatMarkdown, formatHTML), addTreeFlags(command), &oldFlags{}
 	f := command.Flags()
 	f.Lookup("with").Usage = "lay a further `SOURCE` over NEW, such as a mod; repeatable, the last wins"
 	f.StringArrayVar(&old.with, "old-with", nil, "lay a further `SOURCE` over OLD; repeatable")
@@ -93,7 +100,11 @@ func (a *app) diff(games [2]*diff.Build, names [2]string, filter *tree.Filter, o
 	ctx, release := interruptible()
 	defer release()
 	bar := a.console.Bar("comparing")
-	report, err := diff.Run(ctx, games, filter, bar)
+	options := diff.Options{Filter: filter, Meter: bar}
+	if output == formatHTML {
+		options.PictureBytes = pagePictures
+	}
+	report, err := diff.Run(ctx, games, options)
 	bar.Close()
 	if err != nil {
 		return err
@@ -104,11 +115,17 @@ func (a *app) diff(games [2]*diff.Build, names [2]string, filter *tree.Filter, o
 		err = a.printDiffJSON(report, counts)
 	case formatMarkdown:
 		a.printDiffMarkdown(report, counts)
+	case formatHTML:
+		printDiffHTML(a.out, report, counts, names)
 	default:
 		a.printDiffText(report, console.IsTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "")
 	}
 	_ = a.out.Flush() // so that remarks come last; Run reports a failed write
 	a.remarkOnDiff(report, games, names)
+	if counts.Removed > 0 && looksLikeMod(games) {
+		a.console.Note(fmt.Sprintf("%s has far fewer files than %s; if it is a mod or a patch, see what it changes with: uefs diff --with %[1]s %[2]s %[2]s",
+			names[diff.New], names[diff.Old]))
+	}
 	missing := a.reportUnused(filter, games[diff.New].Views)
 	switch {
 	case err != nil:
@@ -121,6 +138,13 @@ func (a *app) diff(games [2]*diff.Build, names [2]string, filter *tree.Filter, o
 		return errDifferent
 	}
 	return nil
+}
+
+// looksLikeMod reports whether NEW is so much smaller than OLD that it was likely
+// meant to be laid over it.
+func looksLikeMod(games [2]*diff.Build) bool {
+	after := games[diff.New]
+	return (after.Extracted == nil || after.Extracted.Packages) && 2*after.Index.Files() <= games[diff.Old].Index.Files()
 }
 
 func notCompared(files, containers int) string {
@@ -162,6 +186,17 @@ type fileCounts struct {
 	Removed     int `json:"removed"`
 	Changed     int `json:"changed"`
 	NotCompared int `json:"not_compared"`
+}
+
+func (c fileCounts) of(status diff.Status) int {
+	return [...]int{diff.Added: c.Added, diff.Removed: c.Removed, diff.Changed: c.Changed, diff.NotCompared: c.NotCompared}[status]
+}
+
+func (c fileCounts) sentence() string {
+	if c == (fileCounts{}) {
+		return "Nothing changed."
+	}
+	return fmt.Sprintf("%s changed, %d added, %d removed, %d not compared.", console.Count(c.Changed, "file"), c.Added, c.Removed, c.NotCompared)
 }
 
 func countFiles(report diff.Report) fileCounts {

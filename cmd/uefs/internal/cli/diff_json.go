@@ -26,6 +26,8 @@ type comparedFile struct {
 	By      string        `json:"by,omitempty"`
 	Parts   []string      `json:"parts"`
 	Changes []valueChange `json:"changes"`
+	Lines   []changedLine `json:"lines,omitempty"`
+	Exports []string      `json:"exports,omitempty"`
 	Notes   []string      `json:"notes"`
 	Error   string        `json:"error,omitempty"`
 }
@@ -37,6 +39,13 @@ type valueChange struct {
 	Keys   []pathKey       `json:"keys"`
 	Old    json.RawMessage `json:"old,omitempty"`
 	New    json.RawMessage `json:"new,omitempty"`
+}
+
+type changedLine struct {
+	Status  string `json:"status"`
+	Section string `json:"section,omitempty"`
+	Line    int    `json:"line"`
+	Text    string `json:"text"`
 }
 
 type sideGap struct {
@@ -100,6 +109,14 @@ func newComparedFile(f diff.File) comparedFile {
 		}
 		file.Changes = append(file.Changes, change)
 	}
+	for _, hunk := range f.Lines {
+		for _, l := range hunk.Lines {
+			if l.IsChange() {
+				file.Lines = append(file.Lines, changedLine{statusKeys[statusOfLine(l)], hunk.Section, max(l.Old, l.New), l.Text})
+			}
+		}
+	}
+	file.Exports = f.Exports
 	return file
 }
 

@@ -6,16 +6,12 @@ import (
 
 	"github.com/uefs/uefs/cmd/uefs/internal/console"
 	"github.com/uefs/uefs/internal/diff"
+	"github.com/uefs/uefs/internal/diff/lines"
 )
 
 func (a *app) printDiffMarkdown(report diff.Report, counts fileCounts) {
 	fmt.Fprint(a.out, "# Changes\n\n")
-	if counts == (fileCounts{}) {
-		fmt.Fprintln(a.out, "Nothing changed.")
-	} else {
-		fmt.Fprintf(a.out, "%s changed, %d added, %d removed, %d not compared.\n",
-			console.Count(counts.Changed, "file"), counts.Added, counts.Removed, counts.NotCompared)
-	}
+	fmt.Fprintln(a.out, counts.sentence())
 	if report.Uncovered > 0 {
 		fmt.Fprintf(a.out, "\nNote: %s.\n", plainMarkdown(coverage(report)))
 	}
@@ -24,8 +20,8 @@ func (a *app) printDiffMarkdown(report diff.Report, counts fileCounts) {
 		lists[diff.NotCompared] = append(lists[diff.NotCompared], code(gap.Container)+": "+plainMarkdown(fmt.Sprintf("in %s, %v", gap.Side, gap.Err)))
 	}
 	for _, f := range report.Files {
-		if len(f.Changes) > 0 {
-			a.printChangeTable(f)
+		if len(f.Changes) > 0 || len(f.Lines) > 0 {
+			a.printDetails(f)
 			continue
 		}
 		item, remarks := code(f.Path), f.Notes
@@ -45,8 +41,32 @@ func (a *app) printDiffMarkdown(report diff.Report, counts fileCounts) {
 	}
 }
 
+func (a *app) printDetails(f diff.File) {
+	fmt.Fprintf(a.out, "\n## %s\n", code(f.Path))
+	if len(f.Changes) > 0 {
+		a.printChangeTable(f)
+	} else {
+		a.printLineBlock(f.Lines)
+	}
+	for _, note := range f.Notes {
+		fmt.Fprintf(a.out, "\nNote: %s.\n", plainMarkdown(note))
+	}
+}
+
+func (a *app) printLineBlock(hunks []lines.Hunk) {
+	var block strings.Builder
+	for _, hunk := range hunks {
+		block.WriteString("@@ " + hunkTitle(hunk) + "\n")
+		for _, l := range hunk.Lines {
+			block.WriteString(signOf(l) + " " + printableLine(l.Text) + "\n")
+		}
+	}
+	fence := strings.Repeat("`", max(longestBackquotes(block.String())+1, 3))
+	fmt.Fprintf(a.out, "\n%sdiff\n%s%s\n", fence, block.String(), fence)
+}
+
 func (a *app) printChangeTable(f diff.File) {
-	fmt.Fprintf(a.out, "\n## %s\n\n| Where | Old | New |\n|---|---|---|\n", code(f.Path))
+	fmt.Fprint(a.out, "\n| Where | Old | New |\n|---|---|---|\n")
 	cell := func(text, instead string) string {
 		if text == "" {
 			return instead
@@ -56,26 +76,25 @@ func (a *app) printChangeTable(f diff.File) {
 	for _, c := range f.Changes {
 		fmt.Fprintf(a.out, "| %s | %s | %s |\n", cell(c.Path, ""), cell(printableJSON(c.Old), "*absent*"), cell(printableJSON(c.New), "*removed*"))
 	}
-	for _, note := range f.Notes {
-		fmt.Fprintf(a.out, "\nNote: %s.\n", plainMarkdown(note))
-	}
 }
 
 // code makes a span in which a game's own markup has no effect.
 func code(text string) string {
 	text = console.Printable(text)
-	longest, run := 0, 0
-	for _, c := range []byte(text) {
-		if run++; c != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
+	longest := longestBackquotes(text)
 	if longest > 0 {
 		text = " " + text + " "
 	}
 	fence := strings.Repeat("`", longest+1)
 	return fence + text + fence
+}
+
+func longestBackquotes(text string) int {
+	longest := 0
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
+	}
+	return longest
 }
 
 func plainMarkdown(text string) string {

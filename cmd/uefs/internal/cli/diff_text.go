@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/console"
 	"github.com/uefs/uefs/internal/diff"
+	"github.com/uefs/uefs/internal/diff/lines"
 	"github.com/uefs/uefs/internal/tree"
 )
 
@@ -18,6 +20,7 @@ const (
 	red    colour = "31"
 	green  colour = "32"
 	yellow colour = "33"
+	cyan   colour = "36"
 )
 
 var statusWords = [...]string{diff.Added: "added", diff.Removed: "removed", diff.Changed: "changed", diff.NotCompared: "not compared"}
@@ -52,10 +55,55 @@ func (a *app) printDiffText(report diff.Report, coloured bool) {
 				fmt.Fprintf(a.out, "  %s: %s -> %s\n", path, paint(red, printableJSON(c.Old)), paint(green, printableJSON(c.New)))
 			}
 		}
+		for _, hunk := range f.Lines {
+			fmt.Fprintf(a.out, "  %s\n", paint(cyan, "@ "+hunkTitle(hunk)))
+			for _, l := range hunk.Lines {
+				text := strings.TrimRight(signOf(l)+" "+printableLine(l.Text), " ")
+				if l.IsChange() {
+					text = paint(statusColours[statusOfLine(l)], text)
+				}
+				fmt.Fprintf(a.out, "  %s\n", text)
+			}
+		}
 		for _, note := range f.Notes {
 			fmt.Fprintf(a.out, "  %s\n", paint(yellow, "("+console.Message(note)+")"))
 		}
 	}
+}
+
+// hunkTitle names a hunk's section, or else the line that it starts at.
+func hunkTitle(hunk lines.Hunk) string {
+	if hunk.Section != "" {
+		return printableLine(hunk.Section)
+	}
+	return fmt.Sprint("line ", cmp.Or(hunk.Lines[0].Old, hunk.Lines[0].New))
+}
+
+func signOf(l lines.Line) string {
+	switch {
+	case l.Old == 0:
+		return "+"
+	case l.New == 0:
+		return "-"
+	}
+	return " "
+}
+
+// statusOfLine is for a line that only one side has.
+func statusOfLine(l lines.Line) diff.Status {
+	if l.Old == 0 {
+		return diff.Added
+	}
+	return diff.Removed
+}
+
+// printableLine escapes whatever could steer a terminal, but for tabs.
+func printableLine(text string) string {
+	parts := strings.Split(text, "\t")
+	for i, part := range parts {
+		parts[i] = console.Printable(part)
+	}
+	return strings.Join(parts, "\t")
 }
 
 // printableJSON escapes, as JSON does, whatever in its strings could steer a terminal.
