@@ -55,15 +55,21 @@ type Layout struct {
 	layers []Layer
 	// contents gives the Content folders of a folded root, such as "game" for /Game.
 	contents func() map[string][]tree.Stored
-	chunkIDs func() []uint32
-	looseIDs func() map[uint64]tree.Stored
-	project  func() string
+	// roots gives the main folder of each root, and rootNames the root of every one.
+	roots     func() []tree.PackageRoot
+	rootNames func() map[tree.Stored]string
+	chunkIDs  func() []uint32
+	looseIDs  func() map[uint64]tree.Stored
+	project   func() string
 }
 
-// New reads nothing.
+// New reads nothing. It tells the index its package roots.
 func New(index *tree.Index, layers []Layer) *Layout {
 	l := &Layout{index: index, layers: layers}
 	l.contents = sync.OnceValue(l.findContents)
+	l.roots = sync.OnceValue(l.findRoots)
+	l.rootNames = sync.OnceValue(l.findRootNames)
+	index.SetPackageRoots(l.roots)
 	l.chunkIDs = sync.OnceValue(l.hashChunks)
 	l.looseIDs = sync.OnceValue(l.identifyLoose)
 	l.project = sync.OnceValue(l.findProject)

@@ -10,5 +10,6 @@
 //   - An output is all the generated files of one suffix, whichever view makes them.
 //   - A member is a file in a generated folder, such as X.exports.
 //   - A node is the number of any of these, stored or generated.
+//   - A package root is a folder that the engine knows by a name of its own, as /Game.
 //   - A gap is something that the tree lacks, with the cause.
 package tree

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -10,14 +11,21 @@ import (
 // A Filter selects paths by glob patterns, ignoring case. A pattern with no
 // slash matches a name at any depth, and a folder that matches brings all that
 // it holds. A nil Filter selects everything. It is for one goroutine at a time.
-type Filter struct{ patterns []pattern }
+type Filter struct {
+	// patterns is empty in a filter that only has restrictions.
+	patterns     []pattern
+	restrictions []restriction
+}
 
 type pattern struct {
 	given, glob string
 	// prefix is the part of a pattern with a slash before any wildcard.
-	prefix   string
+	prefix string
+	// literal counts the bytes at the start of glob in which nothing is a wildcard.
+	literal  int
 	anchored bool
-	used     bool
+	// used is shared by all the meanings of one given pattern.
+	used *bool
 }
 
 const wildcards = `*?[{`
@@ -36,20 +44,49 @@ func NewFilter(patterns []string) (*Filter, error) {
 		if glob == "" || glob == "." {
 			glob = "**"
 		}
-		p := pattern{given: given, anchored: strings.Contains(glob, "/") || glob == MetaName}
+		p := pattern{given: given, used: new(bool), anchored: strings.Contains(glob, "/") || glob == MetaName}
 		p.glob = strings.TrimLeft(strings.TrimPrefix(glob, "./"), "/")
 		if !doublestar.ValidatePattern(p.glob) {
 			return nil, fmt.Errorf("%q is not a valid pattern; close each [ and {, or match them with ?", given)
 		}
 		if p.anchored {
-			p.prefix = p.glob
-			if wild := strings.IndexAny(p.glob, wildcards); wild >= 0 {
-				p.prefix = p.glob[:wild]
-			}
+			p.prefix = beforeWildcards(p.glob)
 		}
 		f.patterns = append(f.patterns, p)
 	}
 	return f, nil
+}
+
+func beforeWildcards(glob string) string {
+	if wild := strings.IndexAny(glob, wildcards); wild >= 0 {
+		return glob[:wild]
+	}
+	return glob
+}
+
+// A Meaning is a further set of paths that a pattern stands for: those that begin
+// with Start, letter for letter, and whose rest matches Glob.
+type Meaning struct{ Start, Glob string }
+
+// AddMeanings lets each pattern also select what a function makes of it.
+func (f *Filter) AddMeanings(of func(pattern string) []Meaning) {
+	if f == nil {
+		return
+	}
+	for _, p := range f.asGiven() {
+		for _, m := range of(p.given) {
+			start, glob := Fold(m.Start), Fold(m.Glob)
+			f.patterns = append(f.patterns, pattern{
+				given: p.given, used: p.used, anchored: true,
+				glob: start + glob, prefix: start + beforeWildcards(glob), literal: len(start),
+			})
+		}
+	}
+}
+
+// asGiven leaves out the patterns that AddMeanings made.
+func (f *Filter) asGiven() []pattern {
+	return slices.DeleteFunc(slices.Clone(f.patterns), func(p pattern) bool { return p.literal > 0 })
 }
 
 // matches tests a folded path against the pattern, which may also be a name
@@ -58,17 +95,23 @@ func (p *pattern) matches(path string) bool {
 	if !p.anchored {
 		path = path[strings.LastIndexByte(path, '/')+1:]
 	}
-	return strings.HasPrefix(path, p.prefix) && (path == p.glob || doublestar.MatchUnvalidated(p.glob, path))
+	return strings.HasPrefix(path, p.prefix) && (path == p.glob || doublestar.MatchUnvalidated(p.glob[p.literal:], path[p.literal:]))
 }
 
 // matchesItself ignores the folders above path. With use set, the patterns that
 // match count as used.
 func (f *Filter) matchesItself(path string, use bool) bool {
+	if len(f.patterns) == 0 {
+		return true
+	}
 	path = Fold(path)
 	matched := false
 	for i := range f.patterns {
 		if p := &f.patterns[i]; p.matches(path) {
-			matched, p.used = true, p.used || use
+			matched = true
+			if use {
+				*p.used = true
+			}
 		}
 	}
 	return matched
@@ -76,10 +119,11 @@ func (f *Filter) matchesItself(path string, use bool) bool {
 
 // Selects reports whether a file's path, or a folder above it, matches.
 func (f *Filter) Selects(path string) bool {
-	if f == nil {
-		return true
-	}
-	for !f.matchesItself(path, true) {
+	return f == nil || f.matches(path, true) && f.keepsPath(path)
+}
+
+func (f *Filter) matches(path string, use bool) bool {
+	for !f.matchesItself(path, use) {
 		slash := strings.LastIndexByte(path, '/')
 		if slash < 0 {
 			return false
@@ -116,9 +160,9 @@ func (f *Filter) Unused() (paths, globs []string) {
 	if f == nil {
 		return nil, nil
 	}
-	for _, p := range f.patterns {
+	for _, p := range f.asGiven() {
 		switch {
-		case p.used:
+		case *p.used:
 		case HasWildcards(p.glob):
 			globs = append(globs, p.given)
 		default:
@@ -131,31 +175,18 @@ func (f *Filter) Unused() (paths, globs []string) {
 // WouldSelect is Selects for a path that need not exist: no pattern counts as
 // used. It changes nothing, so it may run beside itself.
 func (f *Filter) WouldSelect(path string) bool {
-	if f == nil {
-		return true
-	}
-	for path = Fold(path); ; {
-		for i := range f.patterns {
-			if f.patterns[i].matches(path) {
-				return true
-			}
-		}
-		slash := strings.LastIndexByte(path, '/')
-		if slash < 0 {
-			return false
-		}
-		path = path[:slash]
-	}
+	return f == nil || f.matches(Fold(path), false) && f.keepsPath(path)
 }
 
 // Rest returns a filter of the patterns that have matched nothing so far, or nil.
+// It has no restrictions.
 func (f *Filter) Rest() *Filter {
 	if f == nil {
 		return nil
 	}
 	var rest Filter
 	for _, p := range f.patterns {
-		if !p.used {
+		if !*p.used {
 			rest.patterns = append(rest.patterns, p)
 		}
 	}

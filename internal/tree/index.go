@@ -25,6 +25,8 @@ type Index struct {
 	space   Node
 	// redirected holds, by position, the path of the file whose bytes another serves.
 	redirected map[uint32]string
+	// packageRoots may be nil.
+	packageRoots func() []PackageRoot
 }
 
 type entry struct {

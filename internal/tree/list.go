@@ -10,6 +10,9 @@ type Cursor uint64
 // the cursor that follows it, until yield returns false. It finds out which
 // generated files there are, but makes none.
 func (t *Tree) List(dir Node, from Cursor, yield func(e Entry, next Cursor) bool) error {
+	if dir.space() == packagesSpace {
+		return t.listInPackages(dir, from, yield)
+	}
 	parent, err := t.Stored(dir)
 	if err != nil {
 		return err

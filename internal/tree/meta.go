@@ -9,8 +9,8 @@ import (
 // so that grep and rsync see no data twice.
 const MetaName = ".uefs"
 
-// meta is the .uefs folder: an index in which file 0 is status.json, and file
-// n+1 stands for the root of layer n's own tree.
+// meta is the .uefs folder: an index in which file 0 is status.json, file n+1
+// stands for the root of layer n's own tree, and the last for the packages folder.
 type meta struct {
 	index        *Index
 	layerEntries []Stored
@@ -18,8 +18,9 @@ type meta struct {
 }
 
 func newMeta(layers []Layer, status func() []byte) meta {
-	l := newListing(len(layers) + 1)
+	l := newListing(len(layers) + 2)
 	l.add("", "status.json", 0)
+	l.add("", PackagesName, int32(len(layers)+1))
 	for i, layer := range layers {
 		listed := len(l.files)
 		l.add("containers", layer.Name, int32(i+1))
@@ -32,7 +33,7 @@ func newMeta(layers []Layer, status func() []byte) meta {
 	index.space = spaceRoot(metaSpace) - Root
 	m := meta{index, make([]Stored, len(layers)), status}
 	for position := range index.Len() {
-		if s := index.At(position); !s.IsDir() && s.Number() > 0 {
+		if s := index.At(position); !s.IsDir() && s.Number() > 0 && s.Number() <= len(layers) {
 			m.layerEntries[s.Number()-1] = s
 		}
 	}
@@ -40,6 +41,9 @@ func newMeta(layers []Layer, status func() []byte) meta {
 }
 
 func (m *meta) entry(s Stored) Entry {
+	if !s.IsDir() && s.Number() > len(m.layerEntries) {
+		return Entry{s.Name(), packagesFolder, true}
+	}
 	if !s.IsDir() && s.Number() > 0 {
 		return Entry{s.Name(), spaceRoot(firstLayerSpace + s.Number() - 1), true}
 	}

@@ -31,6 +31,8 @@ const (
 const (
 	mergedSpace = iota
 	metaSpace
+	// packagesSpace numbers the merged tree's folders again, for .uefs/packages.
+	packagesSpace
 	firstLayerSpace
 )
 

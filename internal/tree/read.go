@@ -36,7 +36,7 @@ func (t *Tree) KnownStat(n Node) (Attr, bool) {
 	switch {
 	case err != nil || t.IsVolatile(n):
 		return Attr{}, false
-	case n.space() == metaSpace:
+	case n.space() == metaSpace || n == packagesFolder:
 		return Attr{ModTime: t.merged.Root().ModTime(), IsDir: true, Subdirs: -1}, true
 	case s.IsDir():
 		return Attr{ModTime: s.ModTime(), IsDir: true, Subdirs: t.subdirs(s)}, true

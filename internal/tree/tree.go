@@ -69,7 +69,7 @@ func (t *Tree) Alone(layer int) (*Index, error) { return t.alone[layer]() }
 // in a container's own tree, which is listed on first use.
 func (t *Tree) Stored(n Node) (Stored, error) {
 	switch space := n.space(); space {
-	case mergedSpace:
+	case mergedSpace, packagesSpace:
 		return Stored{t.merged, n.position()}, nil
 	case metaSpace:
 		return Stored{t.meta.index, n.position()}, nil
@@ -104,6 +104,9 @@ func (t *Tree) outputsIn(s Stored) []Output {
 func (t *Tree) Lookup(dir Node, name string) (Entry, error) {
 	if dir == Root && compareFolded(name, MetaName) == 0 {
 		return Entry{MetaName, spaceRoot(metaSpace), true}, nil
+	}
+	if dir.space() == packagesSpace {
+		return t.lookupInPackages(dir, name)
 	}
 	parent, err := t.Stored(dir)
 	if err != nil {
@@ -156,6 +159,8 @@ func (t *Tree) Parent(n Node) Node {
 	switch {
 	case n == spaceRoot(metaSpace):
 		return Root
+	case n.space() == packagesSpace:
+		return t.parentInPackages(n)
 	case n == spaceRoot(n.space()) && n.space() >= firstLayerSpace:
 		return t.meta.layerEntries[n.space()-firstLayerSpace].Parent().node()
 	}
@@ -173,6 +178,8 @@ func (t *Tree) Path(n Node) string {
 		above = Join(MetaName, t.meta.layerEntries[space-firstLayerSpace].Path())
 	} else if space == metaSpace {
 		above = MetaName
+	} else if n == packagesFolder {
+		above = Join(MetaName, PackagesName)
 	}
 	s, err := t.Stored(n)
 	if err != nil || s.at == 0 {

@@ -22,28 +22,40 @@ type File struct {
 // each folder that could not be listed. It reads only the packages whose
 // generated files the filter would select, and stops early if ctx ends.
 func (t *Tree) Walk(ctx context.Context, filter *Filter, visit func(File)) []Gap {
-	w := walker{ctx: ctx, tree: t, filter: filter, visit: visit}
+	w := walker{ctx: ctx, tree: t, filter: filter, visit: visit, keeps: filter.keepsIn(t)}
 	w.walk(Root, "")
 	if filter != nil {
 		for _, i := range filter.forMeta() {
-			w.filter = &Filter{filter.patterns[i : i+1]}
+			w.filter = &Filter{patterns: filter.patterns[i : i+1]}
 			w.walk(spaceRoot(metaSpace), MetaName)
 		}
 	}
 	return w.gaps
 }
 
+// WalkStored is Walk for the stored files alone, and so reads nothing.
+func (t *Tree) WalkStored(ctx context.Context, filter *Filter, visit func(Stored)) {
+	bare := &Tree{merged: t.merged, meta: t.meta, alone: t.alone}
+	bare.Walk(ctx, filter, func(file File) {
+		if s, err := t.Stored(file.Node); err == nil && file.Node.space() != metaSpace {
+			visit(s)
+		}
+	})
+}
+
 type walker struct {
 	ctx    context.Context
 	tree   *Tree
 	filter *Filter
-	visit  func(File)
-	gaps   []Gap
+	// keeps is nil unless the filter restricts this tree.
+	keeps func(Stored) (bool, error)
+	visit func(File)
+	gaps  []Gap
 }
 
 func (w *walker) walk(dir Node, path string) {
 	selected := w.filter == nil || path != "" && w.filter.matchesItself(path, true)
-	if len(w.tree.outputs) > 0 {
+	if len(w.tree.outputs) > 0 || w.keeps != nil {
 		w.examineAll(w.origins(nil, dir, path, selected))
 	}
 	w.descend(dir, path, selected)
@@ -54,13 +66,24 @@ func (w *walker) walk(dir Node, path string) {
 func (w *walker) examineAll(files []Stored) {
 	SortByDiskOrder(files)
 	parallel.For(len(files), func(i int) {
-		if w.ctx.Err() == nil {
+		if w.ctx.Err() != nil {
+			return
+		}
+		if kept, _ := w.isKept(files[i]); kept { // entries gives the cause
 			w.tree.generator.Examine(files[i])
 		}
 	})
 }
 
-// origins appends the files below a directory of which some output is wanted.
+func (w *walker) isKept(s Stored) (bool, error) {
+	if w.keeps == nil || s.IsDir() || s.index == w.tree.meta.index && s.Number() > 0 {
+		return true, nil
+	}
+	return w.keeps(s)
+}
+
+// origins appends the files below a directory of which some output is wanted, or
+// that a restriction has to judge.
 func (w *walker) origins(files []Stored, dir Node, path string, selected bool) []Stored {
 	parent, err := w.tree.Stored(dir)
 	if err != nil {
@@ -69,19 +92,26 @@ func (w *walker) origins(files []Stored, dir Node, path string, selected bool) [
 	for s := range parent.Children() {
 		if e := w.tree.storedEntry(s); e.IsDir {
 			below := Join(path, e.Name)
-			if all := selected || w.filter.matchesItself(below, false); all || w.filter.mayHold(below) {
+			all := selected || w.filter.matchesItself(below, false)
+			if e.Node != packagesFolder && (all || w.filter.mayHold(below)) {
 				files = w.origins(files, e.Node, below, all)
 			}
 			continue
 		}
-		for output := range w.tree.outputsIn(parent) {
-			if w.wants(s, output, path, selected) {
-				files = append(files, s)
-				break
-			}
+		if w.keeps != nil && (selected || w.filter.matchesItself(Join(path, s.Name()), false)) || w.wantsAny(s, path, selected) {
+			files = append(files, s)
 		}
 	}
 	return files
+}
+
+func (w *walker) wantsAny(s Stored, dirPath string, selected bool) bool {
+	for output := range w.tree.outputsIn(s) {
+		if w.wants(s, output, dirPath, selected) {
+			return true
+		}
+	}
+	return false
 }
 
 // wants reports whether the filter would select an output of s, if it had one.
@@ -98,7 +128,7 @@ func (w *walker) wants(s Stored, output int, dirPath string, selected bool) bool
 }
 
 func (w *walker) descend(dir Node, path string, selected bool) {
-	if w.ctx.Err() != nil {
+	if w.ctx.Err() != nil || dir == packagesFolder { // that only repeats the merged tree
 		return
 	}
 	entries, err := w.entries(dir, path, selected)
@@ -131,12 +161,31 @@ func (w *walker) entries(dir Node, path string, selected bool) ([]Entry, error) 
 	entries := make([]Entry, 0, parent.directory().count)
 	for s := range parent.Children() {
 		wanted := selected || s.IsDir() || s.index == w.tree.meta.index || w.filter.matchesItself(Join(path, s.Name()), false)
+		if w.keeps != nil && (!wanted && !w.wantsAny(s, path, selected) || w.passesOver(s, path)) {
+			continue
+		}
 		if wanted && !w.tree.isReplaced(s) {
 			entries = append(entries, w.tree.storedEntry(s))
 		}
 		entries = w.appendOutputs(entries, s, path, selected)
 	}
 	return entries, nil
+}
+
+// passesOver applies the restriction to a file that the patterns want. They count
+// as used all the same.
+func (w *walker) passesOver(s Stored, dirPath string) bool {
+	kept, err := w.isKept(s)
+	if err != nil {
+		container, _ := w.tree.Container(s.node())
+		w.gaps = append(w.gaps, Gap{Container: container, Path: Join(dirPath, s.Name()), Err: err})
+	}
+	if !kept && len(w.filter.patterns) > 0 {
+		for _, e := range append(w.tree.Candidates(s), s.Entry()) {
+			w.filter.matchesItself(Join(dirPath, e.Name), true)
+		}
+	}
+	return !kept
 }
 
 // appendOutputs gives one Gap for each cause, under the first name that is wanted.
@@ -189,15 +238,16 @@ func comparePaths(a, b Entry) int {
 	return next(a) - next(b)
 }
 
-var errIsFolder = errors.New("is a folder; `uefs ls` shows its files")
+// ErrIsFolder is for a path that should have been that of a file.
+var ErrIsFolder = errors.New("is a folder; `uefs ls` shows its files")
 
 // FindFiles returns the file at a path that a user typed, or else those that match
-// it as a pattern.
-func (t *Tree) FindFiles(ctx context.Context, path string) (files []File, gaps []Gap) {
+// it as a pattern, with its further meanings.
+func (t *Tree) FindFiles(ctx context.Context, path string, meanings func(string) []Meaning) (files []File, gaps []Gap) {
 	entry, err := t.Find(strings.ReplaceAll(path, `\`, "/"))
 	switch {
 	case err == nil && entry.IsDir:
-		return nil, []Gap{{Path: path, IsDir: true, Err: errIsFolder}}
+		return nil, []Gap{{Path: path, IsDir: true, Err: ErrIsFolder}}
 	case err == nil:
 		return []File{{Path: path, Node: entry.Node}}, nil
 	case err != fs.ErrNotExist: //nolint:errorlint // one that wraps it has a cause to tell
@@ -207,6 +257,7 @@ func (t *Tree) FindFiles(ctx context.Context, path string) (files []File, gaps [
 	if err != nil {
 		return nil, nil
 	}
+	filter.AddMeanings(meanings)
 	gaps = t.Walk(ctx, filter, func(file File) { files = append(files, file) })
 	return files, gaps
 }

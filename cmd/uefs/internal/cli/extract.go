@@ -30,26 +30,27 @@ run resumes. A file gets its name only once it is whole.
   uefs extract --legacy Paks/ out/ 'MK12/Content/Disk/Char/SubZero'`,
 		Args: operands("SOURCE", "DEST", "[PATTERN...]"),
 	}
+	selected := addClassFlag(command)
 	flags := addTreeFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if info, err := os.Stat(args[1]); looksLikePattern(args[1]) && (err != nil || !info.IsDir()) {
 			return wrongUsage(fmt.Errorf("DEST is missing, or %s is a new folder that looks like a pattern; name a folder before the patterns, or make that one first", args[1]))
 		}
-		g, filter, err := a.openFiltered(args[0], flags, args[2:])
+		g, err := a.openSelected(args[0], flags, selected, args[2:])
 		if err != nil {
 			return err
 		}
 		defer g.Close()
-		return a.extract(g, filter, args[1])
+		return a.extract(g, selected, args[1])
 	}
 	return command
 }
 
-func (a *app) extract(g *game.Game, filter *tree.Filter, dest string) error {
+func (a *app) extract(g *game.Game, selected *selection, dest string) error {
 	var files []tree.File
-	leftOut := a.walk(g.Tree, filter, func(file tree.File) { files = append(files, file) })
-	missing := a.reportUnused(filter, g.Views)
-	if len(files) == 0 && (filter != nil || leftOut > 0) {
+	leftOut := a.walk(g.Tree, selected.filter, func(file tree.File) { files = append(files, file) })
+	missing := a.reportUnmatched(selected)
+	if len(files) == 0 && (selected.filter != nil || leftOut > 0) {
 		return errors.New("nothing was extracted")
 	}
 	if err := extract.CheckSparesSources(g.DiskPaths(), files, dest); err != nil {
@@ -78,5 +79,6 @@ func looksLikePattern(dest string) bool {
 	hasChoice, _ := path.Match("*{*,*}*", path.Base(dest))
 	_, isSibling := views.SwitchFor(dest)
 	isAsset := slices.Contains(views.AssetExtensions, tree.ExtensionOf(dest)) || tree.HasSuffix(dest, views.JSONSuffix)
-	return strings.ContainsAny(dest, "*?") || hasChoice || isSibling || isAsset
+	isObjectPath := strings.HasPrefix(dest, "/Game/") || strings.Contains(dest, "'/") && strings.HasSuffix(dest, "'")
+	return strings.ContainsAny(dest, "*?") || isObjectPath || hasChoice || isSibling || isAsset
 }

@@ -20,20 +20,22 @@ func (a *app) lsCommand() *cobra.Command {
 		Long:  "List every file of the tree, or those that match, sorted by path.\n\n" + patternHelp,
 		Example: `  uefs ls Paks/ '*.json'
   uefs ls -l Paks/ 'MK12/Content/Disk/Char/SubZero'
+  uefs ls --class Texture Paks/ /Game/UI
   uefs ls Paks/ '.uefs/containers/~mods'`,
 		Args: operands("SOURCE", "[PATTERN...]"),
 	}
 	long := command.Flags().BoolP("long", "l", false, "add each file's size and container")
+	selected := addClassFlag(command)
 	output, flags := addFormatFlag(command), addTreeFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		g, filter, err := a.openFiltered(args[0], flags, args[1:])
+		g, err := a.openSelected(args[0], flags, selected, args[1:])
 		if err != nil {
 			return err
 		}
 		defer g.Close()
 		l := lister{app: a, tree: g.Tree, long: *long, json: *output == formatJSON}
-		l.list(filter)
-		return outcome(a.reportUnused(filter, g.Views), l.leftOut || len(g.Gaps) > 0)
+		l.list(selected.filter)
+		return outcome(a.reportUnmatched(selected), l.leftOut || len(g.Gaps) > 0)
 	}
 	return command
 }
@@ -44,6 +46,8 @@ type listedFile struct {
 	Size      int64  `json:"size"`
 	Container string `json:"container"`
 	Generated bool   `json:"generated"`
+	// Class is empty for a file that belongs to no package.
+	Class string `json:"class"`
 }
 
 type lister struct {
@@ -85,7 +89,13 @@ func (l *lister) leaveOut(path string, err error) {
 
 func (l *lister) printWaiting() {
 	attrs, errs := make([]tree.Attr, len(l.waiting)), make([]error, len(l.waiting))
-	parallel.For(len(l.waiting), func(i int) { attrs[i], errs[i] = l.tree.Stat(context.Background(), l.waiting[i].Node) })
+	classes := make([]string, len(l.waiting))
+	parallel.For(len(l.waiting), func(i int) {
+		attrs[i], errs[i] = l.tree.Stat(context.Background(), l.waiting[i].Node)
+		if l.json {
+			classes[i] = l.tree.Class(l.waiting[i].Node)
+		}
+	})
 	var element bytes.Buffer
 	encoder := json.NewEncoder(&element)
 	encoder.SetEscapeHTML(false)
@@ -102,7 +112,7 @@ func (l *lister) printWaiting() {
 				opening = "["
 			}
 			element.Reset()
-			_ = encoder.Encode(listedFile{file.Path, attrs[i].Size, container, file.Node.IsGenerated()}) // plain fields cannot fail
+			_ = encoder.Encode(listedFile{file.Path, attrs[i].Size, container, file.Node.IsGenerated(), classes[i]}) // plain fields cannot fail
 			fmt.Fprintf(l.out, "%s\n  %s", opening, bytes.TrimSpace(element.Bytes()))
 		default:
 			fmt.Fprintf(l.out, "%d\t%s\t%s\n", attrs[i].Size, console.Printable(container), file.Path)

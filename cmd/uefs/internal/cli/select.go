@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -12,41 +11,71 @@ import (
 
 const patternHelp = `A PATTERN is a path or a glob, and ignores case. * stays within a folder, **
 crosses folders, and {a,b} offers a choice. One with no slash matches a name at
-any depth, and a folder brings all that it holds. Quote globs from the shell.`
+any depth, and a folder brings all that it holds. Quote globs from the shell.
+The engine's paths work too, such as /Game/UI/Icons or '/Game/UI/**/*.png'.`
 
-// openFiltered is open for a command that takes patterns.
-func (a *app) openFiltered(source string, t *treeFlags, patterns []string) (*game.Game, *tree.Filter, error) {
-	filter, err := tree.NewFilter(patterns)
-	if err != nil {
-		return nil, nil, wrongUsage(err)
-	}
-	g, err := a.open(source, t)
-	return g, filter, err
+// A selection is the files that a command's patterns and --class ask for.
+type selection struct {
+	classes classFilter
+	// filter is set by parse, and completed by bind.
+	filter *tree.Filter
+	games  []*game.Game
 }
 
-// reportUnused names the patterns that selected nothing. A glob may well do so,
-// but a plain path that is absent is a failure.
+// parse checks the patterns, before any source is opened.
+func (s *selection) parse(patterns []string) (err error) {
+	s.filter, err = tree.NewFilter(patterns)
+	if err != nil {
+		return wrongUsage(err)
+	}
+	return nil
+}
+
+// bind gives object paths and classes their meaning in some games.
+func (s *selection) bind(games ...*game.Game) {
+	s.games = games
+	for _, g := range games {
+		s.filter.AddMeanings(g.Catalog.Meanings)
+		s.filter = s.classes.restrict(s.filter, g)
+	}
+}
+
+// openSelected is open for a command that takes patterns.
+func (a *app) openSelected(source string, t *treeFlags, s *selection, patterns []string) (*game.Game, error) {
+	if err := s.parse(patterns); err != nil {
+		return nil, err
+	}
+	g, err := a.open(source, t)
+	if err == nil {
+		s.bind(g)
+	}
+	return g, err
+}
+
+// reportUnmatched names the patterns and classes that selected nothing. A glob may
+// well do so, but a plain path or a class that is absent is a failure.
+func (a *app) reportUnmatched(s *selection) (missing bool) {
+	g := s.games[len(s.games)-1]
+	paths, globs := s.filter.Unused()
+	for _, glob := range globs {
+		a.console.Warn(fmt.Errorf("nothing matches %s%s", glob, missingFlags(g, glob)))
+	}
+	for _, path := range paths {
+		a.console.Error(notInTree(g, path))
+	}
+	return s.classes.report(a.console) || len(paths) > 0
+}
+
+// reportUnused is reportUnmatched for a filter that is bound to no game.
 func (a *app) reportUnused(filter *tree.Filter, options views.Options) (missing bool) {
 	paths, globs := filter.Unused()
 	for _, glob := range globs {
-		a.console.Warn(fmt.Errorf("nothing matches %s%s", glob, missingSwitch(glob, options)))
+		a.console.Warn(fmt.Errorf("nothing matches %s%s", glob, needing(missingSwitches(glob, options))))
 	}
 	for _, path := range paths {
-		a.console.Error(notInTree(path, options))
+		a.console.Error(fmt.Errorf("%s: no such file in the tree%s", path, needing(missingSwitches(path, options))))
 	}
 	return len(paths) > 0
-}
-
-// missingSwitch is advice on the flag that gives files with a name's ending.
-func missingSwitch(name string, options views.Options) string {
-	if flag, found := views.SwitchFor(name); found && !options.IsOn(flag) {
-		return "; such files need --" + flag
-	}
-	return ""
-}
-
-func notInTree(path string, options views.Options) error {
-	return fmt.Errorf("%s: no such file in the tree%s", path, cmp.Or(missingSwitch(path, options), "; `uefs ls` shows what there is"))
 }
 
 // fileError notes why a file is left out. reportFileErrors says it, once the files
