@@ -79,9 +79,7 @@ func (c *concatenator) write(path string) error {
 		g = c.allJSON
 		files, gaps = findToPrint(g, path)
 	}
-	for _, gap := range gaps {
-		c.fileError(gap.Path, gap.Err)
-	}
+	c.reportGaps(gaps)
 	if len(files)+len(gaps) == 0 {
 		c.console.Error(notInTree(g, path))
 	}

@@ -38,9 +38,10 @@ var (
 
 func wrongUsage(err error) error { return install.OptionError{Err: err} }
 
-// failureStatus is how a command reports an error. diff keeps 1 for "different".
+// failureStatus is how a command reports an error. diff and conflicts keep 1 for
+// "different".
 func failureStatus(command *cobra.Command) int {
-	if command.Name() == "diff" {
+	if command.Name() == "diff" || command.Name() == "conflicts" {
 		return exitUsage
 	}
 	return exitFailed

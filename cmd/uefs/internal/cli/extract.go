@@ -27,10 +27,12 @@ run resumes. A file gets its name only once it is whole.
 
 ` + patternHelp,
 		Example: `  uefs extract Paks/ tables/ '*.json'
+  uefs extract --with-deps Paks/ out/ /Game/Characters/Keeper
   uefs extract --legacy Paks/ out/ 'MK12/Content/Disk/Char/SubZero'`,
 		Args: operands("SOURCE", "DEST", "[PATTERN...]"),
 	}
 	selected := addClassFlag(command)
+	withDeps := command.Flags().Bool("with-deps", false, "also copy all that the selected packages import, at any depth")
 	flags := addTreeFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if info, err := os.Stat(args[1]); looksLikePattern(args[1]) && (err != nil || !info.IsDir()) {
@@ -41,23 +43,31 @@ run resumes. A file gets its name only once it is whole.
 			return err
 		}
 		defer g.Close()
-		return a.extract(g, selected, args[1])
+		return a.extract(g, selected, *withDeps, args[1])
 	}
 	return command
 }
 
-func (a *app) extract(g *game.Game, selected *selection, dest string) error {
+func (a *app) extract(g *game.Game, selected *selection, withDeps bool, dest string) error {
 	var files []tree.File
 	leftOut := a.walk(g.Tree, selected.filter, func(file tree.File) { files = append(files, file) })
 	missing := a.reportUnmatched(selected)
 	if len(files) == 0 && (selected.filter != nil || leftOut > 0) {
 		return errors.New("nothing was extracted")
 	}
+	ctx, release := interruptible()
+	defer release()
+	if withDeps {
+		all, unread, err := a.addDependencies(ctx, g, files)
+		if err != nil {
+			return err
+		}
+		files = all
+		leftOut += unread
+	}
 	if err := extract.CheckSparesSources(g.DiskPaths(), files, dest); err != nil {
 		return err
 	}
-	ctx, release := interruptible()
-	defer release()
 	bar := a.console.Bar("extracting")
 	summary, err := extract.Run(ctx, g.Tree, files, dest, extract.Events{Meter: bar, Failed: a.fileError})
 	bar.Close()

@@ -36,6 +36,7 @@ func addTreeFlags(command *cobra.Command) *treeFlags {
 	f.StringVar(&t.Trace, "trace", "", "recorded I/O trace `FILE` for a .lin")
 	f.StringVar(&t.OodleLib, "oodle-lib", "", "use your own Oodle library `FILE` instead of the built-in decoder")
 	f.BoolVar(&t.NoCache, "no-cache", false, "neither read nor write the index cache")
+	command.ValidArgsFunction = t.complete
 	return t
 }
 

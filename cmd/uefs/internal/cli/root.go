@@ -63,7 +63,8 @@ that were named as left out.`,
 	root.SetVersionTemplate("uefs {{.Version}}\n")
 	for _, command := range []*cobra.Command{
 		a.mountCommand(), a.openCommand(), a.unmountCommand(), a.lsCommand(), a.catCommand(), a.extractCommand(),
-		a.infoCommand(), a.verifyCommand(), a.diffCommand(), a.versionCommand(), daemonCommand(),
+		a.infoCommand(), a.verifyCommand(), a.diffCommand(), a.refsCommand(), a.depsCommand(), a.conflictsCommand(),
+		a.versionCommand(), daemonCommand(),
 	} {
 		command.DisableFlagsInUseLine = true
 		command.Flags().SortFlags = false

@@ -40,6 +40,18 @@ func (s *selection) bind(games ...*game.Game) {
 	}
 }
 
+// markUsed finds what the patterns select, for a command that has looked at only a few files.
+func (s *selection) markUsed(ctx context.Context) {
+	for _, g := range s.games {
+		if rest := s.filter.Rest(); rest != nil {
+			g.Tree.WalkStored(ctx, rest, func(tree.Stored) {})
+		}
+		if rest := s.filter.Rest(); rest != nil {
+			g.Tree.Walk(ctx, rest, func(tree.File) {})
+		}
+	}
+}
+
 // openSelected is open for a command that takes patterns.
 func (a *app) openSelected(source string, t *treeFlags, s *selection, patterns []string) (*game.Game, error) {
 	if err := s.parse(patterns); err != nil {
@@ -81,6 +93,12 @@ func (a *app) reportUnused(filter *tree.Filter, options views.Options) (missing 
 // fileError notes why a file is left out. reportFileErrors says it, once the files
 // that share its cause can be counted.
 func (a *app) fileError(path string, err error) { a.fileErrors.Add(fmt.Errorf("%s: %w", path, err)) }
+
+func (a *app) reportGaps(gaps []tree.Gap) {
+	for _, gap := range gaps {
+		a.fileError(gap.Path, gap.Err)
+	}
+}
 
 func (a *app) reportFileErrors() {
 	for _, line := range a.fileErrors.Lines() {
