@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/uefs/uefs/internal/asset"
@@ -99,6 +100,25 @@ func TestNaniteWithoutItsSideFile(t *testing.T) {
 	wantError(t, gltf.Check(s.job, s.pkg, s.export, gltf.Options{Nanite: true}), reason)
 	if triangles := len(s.model(t, gltf.Options{}).Triangles()); triangles != 262 {
 		t.Errorf("the stand-in has %d triangles", triangles)
+	}
+}
+
+func TestFullDetailThatIsInDoubtSaysSo(t *testing.T) {
+	// 5.0 lays a LOD out as 4.27 does, which has no Nanite record to stumble over.
+	emptyRecord := append([]byte{1, 1, 0}, make([]byte, 28)...)
+	cooked := staticMesh(vase(5)).Package().Write(assets.Format{Release: 500})
+	changed := bytes.Replace(cooked.Exports, emptyRecord, bytes.Repeat([]byte{9}, len(emptyRecord)), 1)
+
+	const stem = "meshes/5.6/NotewatchRECODE/Content/NotewatchContent/Quests/Amanita/Other/Amanita"
+	overstated := bytes.ReplaceAll(fixture.Read(t, stem+".uexp"), words(352), words(353))
+	for want, s := range map[string]subject{
+		"it may be a stand-in":     withExports(t, assettest.File("Vase.uasset", cooked.Main), changed),
+		"slightly fewer triangles": withExports(t, assettest.Loose(t, stem+".uasset"), overstated),
+	} {
+		file, err := s.open(gltf.Options{Nanite: true})
+		if err != nil || len(file.Omissions) != 1 || !strings.Contains(file.Omissions[0], want) {
+			t.Errorf("got the omissions %q and the error %v, want %q", file.Omissions, err, want)
+		}
 	}
 }
 

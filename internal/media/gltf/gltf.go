@@ -79,8 +79,7 @@ func read(job *asset.Job, p *asset.Package, export int, options Options) (*mesh.
 	case err != nil:
 		return nil, err
 	case options.Nanite && m.Nanite != nil:
-		full, err := nanite.Open(job, p, m.Nanite)
-		return &mesh.Mesh{Geometry: full, Slots: m.Slots, Nanite: m.Nanite}, adviseStandIn(m, err)
+		return fullDetailOf(job, p, m)
 	case m.Geometry == nil:
 		return nil, errOnlyNanite
 	case len(m.Geometry.Sections)*len(m.Morphs) > MaxTargets:
@@ -89,6 +88,18 @@ func read(job *asset.Job, p *asset.Package, export int, options Options) (*mesh.
 		m.Omissions = append(m.Omissions, "it may be a stand-in, as its layout is not known as far as any Nanite data")
 	}
 	return m, nil
+}
+
+func fullDetailOf(job *asset.Job, p *asset.Package, m *mesh.Mesh) (*mesh.Mesh, error) {
+	g, err := nanite.Open(job, p, m.Nanite)
+	if err != nil {
+		return nil, adviseStandIn(m, err)
+	}
+	full := &mesh.Mesh{Geometry: g, Slots: m.Slots, Nanite: m.Nanite}
+	if g.Triangles() < m.Nanite.Triangles {
+		full.Omissions = []string{"its Nanite pages hold slightly fewer triangles than it states"}
+	}
+	return full, nil
 }
 
 // adviseStandIn adds the remedy, if there is one, to a failure of the full detail.

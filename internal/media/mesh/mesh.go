@@ -133,16 +133,16 @@ func (g *Geometry) Triangles() int {
 
 // A Summary is a mesh's counts. Those of the geometry are of LOD number LOD.
 type Summary struct {
-	LODs            int      `json:"lods"`
-	LOD             int      `json:"lod"`
-	Vertices        int      `json:"vertices"`
-	Triangles       int      `json:"triangles"`
-	Sections        int      `json:"sections"`
-	UVSets          int      `json:"uvSets"`
-	Bones           int      `json:"bones"`
-	MorphTargets    int      `json:"morphTargets"`
-	NaniteTriangles int      `json:"naniteTriangles"`
-	Slots           []string `json:"slots"`
+	LODs            int
+	LOD             int
+	Vertices        int
+	Triangles       int
+	Sections        int
+	UVSets          int
+	Bones           int
+	MorphTargets    int
+	NaniteTriangles int
+	Slots           []string
 }
 
 // Summary reads nothing more.

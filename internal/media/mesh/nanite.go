@@ -35,6 +35,8 @@ type NanitePage struct {
 	FirstDependency, Dependencies int
 }
 
+func (s *source) mayHaveNanite() bool { return s.pkg.Releases[0] >= 500 }
+
 // nanite returns nil if the record is empty. The flags are those of the mesh.
 func (t *trial) nanite(flags strip) *Nanite {
 	if !t.strip().hasGeometry() {
@@ -46,9 +48,12 @@ func (t *trial) nanite(flags strip) *Nanite {
 		t.require(n.Root.Size() == 0, errPages)
 		return nil
 	}
-	// 5.3 writes this record as 5.4 does, but not the pages.
-	if t.release == 504 && flags.global&cookOnlyDataGone == 0 {
+	// 5.3 writes this record as 5.4 does, but not the pages. Only 5.4 has the flag.
+	if t.release == 503 || t.release == 504 {
 		n.Release = 503
+		if flags.global&cookOnlyDataGone != 0 {
+			n.Release = 504
+		}
 	}
 	t.skipNaniteHierarchy()
 	n.Dependencies = t.naniteDependencies()

@@ -38,7 +38,7 @@ func (s *source) salvageStatic(r *asset.ExportReader) (*Mesh, error) {
 
 func (t *trial) salvagedMesh() *Mesh {
 	start := t.Pos()
-	m := &Mesh{Geometry: t.vertices(), NaniteUnknown: t.pkg.Releases[0] >= 500}
+	m := &Mesh{Geometry: t.vertices(), NaniteUnknown: t.mayHaveNanite()}
 	t.colors(m.Geometry)
 	indices := t.staticIndices()
 	t.require(indices.count()%3 == 0, errArray)

@@ -82,7 +82,7 @@ func (t *trial) staticMesh() *Mesh {
 	if t.hasMobileLOD {
 		t.Skip(4)
 	}
-	m := &Mesh{LODs: t.records(2, maxLODs)}
+	m := &Mesh{LODs: t.records(2, maxLODs), NaniteUnknown: t.release < 500 && t.mayHaveNanite()}
 	var chosen choice
 	for lod := 0; lod < m.LODs && t.ok(); lod++ {
 		t.staticLOD(lod, &chosen)

@@ -62,8 +62,8 @@ func TestOlderPagesAndAssembliesAreRefused(t *testing.T) {
 	old, assembly, miscounted := whole, whole, whole
 	old.record.Release = 503
 	assembly.record.IsAssembly = true
-	miscounted.record.Triangles++
-	for reason, s := range map[string]sample{"before Unreal 5.4": old, "Nanite assembly": assembly, "hold 352 triangles and should hold 353": miscounted} {
+	miscounted.record.Triangles = 356
+	for reason, s := range map[string]sample{"before Unreal 5.4": old, "Nanite assembly": assembly, "hold 352 triangles and should hold 356": miscounted} {
 		if _, err := s.open(s.pages); err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("got the error %v, want one with %q", err, reason)
 		}

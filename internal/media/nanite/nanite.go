@@ -106,7 +106,8 @@ func Open(job *asset.Job, p *asset.Package, stored *mesh.Nanite) (*mesh.Geometry
 		}
 	}
 	g := m.geometry()
-	if g.Triangles() != m.Triangles {
+	// The stated count is of the triangles that were imported, of which the engine may drop a few.
+	if missing := m.Triangles - g.Triangles(); missing < 0 || missing > m.Triangles/100 {
 		return nil, fmt.Errorf("its Nanite pages hold %d triangles and should hold %d, so they are damaged or in a layout that is not implemented",
 			g.Triangles(), m.Triangles)
 	}
