@@ -53,16 +53,14 @@ func placed(l assets.LOD, place assets.Place) assets.LOD {
 	return l
 }
 
-// cook makes a game of a mesh, its .ubulk but no .uptnl, and other packages.
-func cook(t testing.TB, format assets.Format, m assets.Mesh, others ...assets.Package) subject {
+// cook makes a game of a mesh, with its .ubulk but no .uptnl.
+func cook(t testing.TB, format assets.Format, m assets.Mesh) subject {
 	t.Helper()
-	game := assettest.New()
-	for _, p := range append(others, m.Package()) {
-		cooked := p.Write(format)
-		game.Add(assets.NewFile(p.Path("Sample")+".uasset", cooked.Main, cooked.Exports))
-	}
-	game.AddSideFile(assettest.File(m.Package().Path("Sample")+".ubulk", m.SideFile(format.Release, assets.InUbulk)))
-	return subjectIn(t, game, game.Packages[len(others)])
+	cooked := m.Package().Write(format)
+	f := assets.NewFile("Vase.uasset", cooked.Main, cooked.Exports)
+	game := assettest.New(f)
+	game.AddSideFile(assettest.File("Vase.ubulk", m.SideFile(format.Release, assets.InUbulk)))
+	return subjectIn(t, game, f)
 }
 
 // formatsFrom has one format of each release, of the kinds in turn.

@@ -29,6 +29,8 @@ type builder struct {
 	weight int64
 	// embedded has the images that are among the parts.
 	embedded map[*material.Image]*textureReference
+	// listed counts the bytes of the materials' lists of textures.
+	listed int
 	// measurements fill in the document's bounds.
 	measurements []func() error
 }

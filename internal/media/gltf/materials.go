@@ -8,8 +8,18 @@ import (
 	"github.com/uefs/uefs/internal/media/mesh"
 )
 
+// maxListed bounds the text of all the materials' lists of textures, which a small
+// file could otherwise repeat for each of its slots.
+const maxListed = 4 << 20
+
 // addMaterial adds that of the next slot.
 func (b *builder) addMaterial(slot mesh.Slot, found material.Material) {
+	for parameter, path := range found.Textures {
+		b.listed += len(parameter) + len(path)
+	}
+	if b.listed > maxListed {
+		found.Textures = nil
+	}
 	m := materialJSON{
 		Name:            slot.Name,
 		NormalTexture:   b.addImage(found.Images[material.Normal]),

@@ -69,7 +69,7 @@ func (f *Finder) readLink(at location) *link {
 	default:
 		f.scanInstance(l)
 	}
-	for slot := 0; slot < len(at.pkg.Imports) && len(l.textures) < MaxTextures; slot++ {
+	for slot := 0; slot < min(len(at.pkg.Imports), MaxObjects) && len(l.textures) < MaxTextures; slot++ {
 		index := int32(-1 - slot)
 		isNamed := slices.ContainsFunc(l.textures, func(t textureParameter) bool { return t.index == index })
 		if !isNamed && f.isAssetOf(at.pkg, index, "Texture2D") {
@@ -133,7 +133,7 @@ func (l *link) readCachedExpressions(parameters props.Value) {
 // readExpressions reads the parameters of a base material up to 4.24, which are exports.
 func (f *Finder) readExpressions(l *link) {
 	read := 0
-	for export := 0; export < len(l.pkg.Exports) && read < MaxTextures; export++ {
+	for export := 0; export < min(len(l.pkg.Exports), MaxObjects) && read < MaxTextures; export++ {
 		class := f.className(l.pkg, int32(export+1))
 		if strings.HasPrefix(class, "MaterialExpressionTexture") || class == "MaterialExpressionVectorParameter" {
 			expression := f.properties(location{l.pkg, export})

@@ -14,6 +14,8 @@ const (
 	MaxTextures = 128
 	// MaxLinks bounds the instances and base materials that a Finder reads.
 	MaxLinks = 1024
+	// MaxObjects bounds the imports, and likewise the exports, that are looked at in a link's package.
+	MaxObjects = 4096
 	// MaxSide bounds the mip that is chosen, in pixels, where a texture has a smaller one.
 	MaxSide = 1024
 )

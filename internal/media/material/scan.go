@@ -53,7 +53,7 @@ func (f *Finder) scanInstance(l *link) {
 // instance may import another, for Nanite, but stores its parent before that.
 func (f *Finder) firstMaterialIn(p *asset.Package, data []byte) int32 {
 	var first int32
-	for slot := range min(len(p.Imports), MaxLinks) {
+	for slot := range min(len(p.Imports), MaxObjects) {
 		index := int32(-1 - slot)
 		if !f.isAssetOf(p, index, "Material", "MaterialInstanceConstant") {
 			continue

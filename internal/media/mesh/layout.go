@@ -45,17 +45,19 @@ func layouts(p *asset.Package) iter.Seq[layout] {
 	}
 }
 
-// maxSearch bounds the bytes that may lie before what is searched for.
-const maxSearch = 16 << 20
+// The bytes that are searched for the fields of a mesh, and of each of its morph targets.
+const (
+	maxSearch      = 16 << 20
+	maxMorphSearch = 16 << 10
+)
 
-// search yields each position at which matches accepts the next width bytes, of
-// those that start with prefix. A failure to read is left in r.
-func search(r *asset.ExportReader, prefix []byte, width int, matches func([]byte) bool) iter.Seq[int64] {
+// search yields each position, up to about end, at which matches accepts the next
+// width bytes, of those that start with prefix. A failure to read is left in r.
+func search(r *asset.ExportReader, end int64, prefix []byte, width int, matches func([]byte) bool) iter.Seq[int64] {
 	return func(yield func(int64) bool) {
 		const firstStep, longestStep = 4 << 10, 256 << 10
 		var hits []int64
-		end := min(r.Size(), maxSearch)
-		for start, step := int64(0), firstStep; start < end; step = min(4*step, longestStep) {
+		for start, step := int64(0), firstStep; start < min(end, r.Size()); step = min(4*step, longestStep) {
 			r.Restart(start)
 			window := r.Peek(max(step, 2*width))
 			if len(window) < width {
@@ -82,9 +84,16 @@ func search(r *asset.ExportReader, prefix []byte, width int, matches func([]byte
 	}
 }
 
+func firstOf(positions iter.Seq[int64]) (first int64, found bool) {
+	for position := range positions {
+		return position, true
+	}
+	return 0, false
+}
+
 // starts yields where an export's own fields may begin: at a strip that follows
 // the end of the properties, and that next follows.
-func starts(p *asset.Package, r *asset.ExportReader, next ...byte) iter.Seq[int64] {
+func starts(p *asset.Package, r *asset.ExportReader, end int64, next ...byte) iter.Seq[int64] {
 	var listEnd []byte
 	if !p.Unversioned() {
 		none := slices.IndexFunc(p.Names, func(name string) bool { return strings.EqualFold(name, "None") })
@@ -96,7 +105,7 @@ func starts(p *asset.Package, r *asset.ExportReader, next ...byte) iter.Seq[int6
 		return isGlobalStrip(b[0]) && b[1] == 0 && bytes.Equal(b[2:], next)
 	}
 	return func(yield func(int64) bool) {
-		for hit := range search(r, prefix, len(prefix)+2+len(next), isStart) {
+		for hit := range search(r, end, prefix, len(prefix)+2+len(next), isStart) {
 			if !yield(hit + int64(len(prefix))) {
 				return
 			}

@@ -10,6 +10,8 @@ const (
 	MaxMorphs = 8192
 	// MaxDeltas bounds the vertices that one morph target moves.
 	MaxDeltas = 2 << 20
+	// MaxAllDeltas bounds those of all a mesh's morph targets together.
+	MaxAllDeltas = 32 << 20
 	// MaxInfluences bounds the bones that move one vertex.
 	MaxInfluences = 32
 	// MaxUVSets is the engine's own limit.

@@ -32,8 +32,16 @@ func (s *source) addMorphs(m *Mesh, propertiesEnd int64, lod skeletalChoice) err
 	if asset.IsReadError(err) {
 		return err
 	}
+	deltas := 0
+	for _, morph := range morphs {
+		deltas += morph.Count
+	}
+	if deltas > MaxAllDeltas {
+		err = fmt.Errorf("their deltas are past the limit of %d", MaxAllDeltas)
+	}
 	if err != nil {
 		m.Omissions = append(m.Omissions, "its morph targets are left out, as "+err.Error())
+		return nil
 	}
 	m.Morphs = morphs
 	return nil
@@ -83,7 +91,7 @@ func plainMorph(name string, stored *io.SectionReader) Morph {
 // morphLOD accepts only a layout that ends where the export does.
 func (s *source) morphLOD(export, lod int) (morphLOD, error) {
 	r := s.pkg.ReadExport(export)
-	for start := range starts(s.pkg, r) {
+	for start := range starts(s.pkg, r, maxMorphSearch) {
 		for _, release := range morphReleases {
 			t := s.newTrial(r, start, layout{release: release})
 			stored := t.morphTarget(lod)

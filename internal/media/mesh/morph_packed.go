@@ -100,12 +100,13 @@ func (s *source) morphOrder(exports []int, propertiesEnd int64) ([]int, error) {
 	properties := r.ReadPayload(r.Section(propertiesEnd))
 	var order []int
 	isList := func(b []byte) bool {
-		listed := make([]int, 0, len(exports))
+		var listed []int
 		for reference := range slices.Chunk(b[4:], 4) {
 			export := int(le.Uint32(reference)) - 1
-			if _, isMorph := slices.BinarySearch(exports, export); !isMorph {
+			if _, isMorph := slices.BinarySearch(exports, export); !isMorph || s.spent > maxRecords {
 				return false
 			}
+			s.spent++
 			listed = append(listed, export)
 		}
 		if order == nil && slices.Equal(slices.Sorted(slices.Values(listed)), exports) {
@@ -113,10 +114,8 @@ func (s *source) morphOrder(exports []int, propertiesEnd int64) ([]int, error) {
 		}
 		return order != nil
 	}
-	for range search(properties, le.AppendUint32(nil, uint32(len(exports))), 4+4*len(exports), isList) {
-		break
-	}
-	if asset.IsReadError(properties.Err()) {
+	_, found := firstOf(search(properties, maxSearch, le.AppendUint32(nil, uint32(len(exports))), 4+4*len(exports), isList))
+	if !found && asset.IsReadError(properties.Err()) {
 		return nil, properties.Err()
 	}
 	return order, nil

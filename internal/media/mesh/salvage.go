@@ -15,23 +15,23 @@ func (s *source) salvageStatic(r *asset.ExportReader) (*Mesh, error) {
 		return nil, s.noLayoutFits()
 	}
 	repeats := func(b []byte) bool { return le.Uint32(b[4:]) > 0 && le.Uint64(b) == le.Uint64(b[8:]) }
-	for start := range search(r, []byte{positionSize, 0, 0, 0}, headerSize, repeats) {
-		// These two stand for the forms of vertices: in separate arrays, and in one.
-		for _, release := range [...]asset.Release{422, 418} {
-			t := s.newTrial(r, start, layout{release: release})
-			m := t.salvagedMesh()
-			if t.ok() {
-				return m, nil
-			}
-			if err := s.judge(t); err != nil {
-				return nil, err
-			}
-		}
-		// Later vertices would be a coarser LOD's, and would hide the damage.
-		break
-	}
+	start, found := firstOf(search(r, maxSearch, []byte{positionSize, 0, 0, 0}, headerSize, repeats))
 	if asset.IsReadError(r.Err()) {
 		return nil, r.Err()
+	}
+	if !found {
+		return nil, s.noLayoutFits()
+	}
+	// These two stand for the forms of vertices: in separate arrays, and in one.
+	for _, release := range [...]asset.Release{422, 418} {
+		t := s.newTrial(r, start, layout{release: release})
+		m := t.salvagedMesh()
+		if t.ok() {
+			return m, nil
+		}
+		if err := s.judge(t); err != nil {
+			return nil, err
+		}
 	}
 	return nil, s.noLayoutFits()
 }
@@ -45,7 +45,7 @@ func (t *trial) salvagedMesh() *Mesh {
 	if !t.ok() {
 		return nil
 	}
-	m.Omissions = []string{"it fits no known layout, so any finer LOD that is streamed is left out"}
+	m.Omissions = []string{"it fits no known layout, so a finer LOD may have been missed"}
 	sections := t.sectionsBefore(start, indices.count())
 	if sections == nil {
 		sections = []storedSection{{slot: -1, triangles: indices.count() / 3}}

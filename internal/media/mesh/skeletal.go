@@ -37,7 +37,7 @@ func (s *source) skeletalMesh() (*Mesh, error) {
 	}
 	r := s.pkg.ReadExport(s.export)
 	heads := s.headsToTry()
-	for start := range starts(s.pkg, r) {
+	for start := range starts(s.pkg, r, maxSearch) {
 		foundSkeleton := false
 		for _, release := range heads {
 			t := s.newTrial(r, start, layout{release: release})

@@ -24,7 +24,7 @@ func (s *source) staticMesh() (*Mesh, error) {
 	var m *Mesh
 	var err error
 	tried := 0
-	for start := range starts(s.pkg, r, 1, 0, 0, 0) {
+	for start := range starts(s.pkg, r, maxSearch, 1, 0, 0, 0) {
 		m, err = s.tryStatic(r, start)
 		tried++
 		if m != nil || err != nil || tried == maxStaticStarts {
