@@ -8,7 +8,11 @@ const (
 	framesOffset  = 50
 )
 
-const engineHeaderSize = 7
+const (
+	engineHeaderSize = 7
+	// maxEngineChannels bounds a decoder's memory, since each has a window of its own.
+	maxEngineChannels = 16
+)
 
 // weights are the pairs by which a block may predict a sample from the two before.
 type weights [7][2]int
@@ -21,6 +25,9 @@ var stepScales = [16]int{230, 230, 230, 230, 307, 409, 512, 614, 768, 614, 512, 
 func OpenEngine(w *audio.Wave, streamed bool) (audio.Sound, error) {
 	if len(w.Format) < framesOffset {
 		return audio.Sound{}, audio.Damaged("its ADPCM format chunk has only %d bytes", len(w.Format))
+	}
+	if w.Channels > maxEngineChannels {
+		return audio.Sound{}, audio.Unsupported("it is ADPCM of %d channels, and the limit is %d", w.Channels, maxEngineChannels)
 	}
 	if err := checkBlockSize(w.BlockSize, engineHeaderSize); err != nil {
 		return audio.Sound{}, err
