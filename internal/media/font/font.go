@@ -55,8 +55,26 @@ func Open(file *io.SectionReader) (Font, error) {
 	return Font{}, errNotFont
 }
 
-// OpenFace returns the font in a FontFace export. It follows a flag that is set, and its size.
-func OpenFace(p *asset.Package, export int) (Font, error) {
+var (
+	faceClass     = asset.NewNativeClasses("/Script/Engine", "FontFace")
+	bulkDataClass = asset.NewNativeClasses("/Script/SlateCore", "FontBulkData")
+)
+
+// Exports lists those of a package that may hold a font.
+func Exports(p *asset.Package) []int {
+	return append(faceClass.Exports(p), bulkDataClass.Exports(p)...)
+}
+
+// OpenExport returns the font of one of them.
+func OpenExport(job *asset.Job, p *asset.Package, export int) (Font, error) {
+	if faceClass.Has(p, export) {
+		return openFace(p, export)
+	}
+	return openBulkData(job, p, export)
+}
+
+// openFace returns the font in a FontFace export. It follows a flag that is set, and its size.
+func openFace(p *asset.Package, export int) (Font, error) {
 	const patternSize = 4 + 4 + magicSize
 	r := p.ReadExport(export)
 	data := r.Peek(maxProperties)
@@ -74,8 +92,8 @@ func OpenFace(p *asset.Package, export int) (Font, error) {
 	return Font{}, ErrNoFont
 }
 
-// OpenBulkData returns the font of a FontBulkData export, as cooked up to 4.14.
-func OpenBulkData(job *asset.Job, p *asset.Package, export int) (Font, error) {
+// openBulkData returns the font of a FontBulkData export, as cooked up to 4.14.
+func openBulkData(job *asset.Job, p *asset.Package, export int) (Font, error) {
 	bulks, err := p.ExportBulks(export)
 	if err != nil {
 		return Font{}, err

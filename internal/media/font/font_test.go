@@ -35,8 +35,8 @@ func TestEveryKindInEveryPlace(t *testing.T) {
 		for place, open := range map[string]func() (Font, error){
 			"bare":         func() (Font, error) { return Open(assettest.Section(file)) },
 			"after a size": func() (Font, error) { return Open(assettest.Section(sized)) },
-			"FontFace":     func() (Font, error) { return OpenFace(face, 0) },
-			"FontBulkData": func() (Font, error) { return OpenBulkData(job, bulkData, 0) },
+			"FontFace":     func() (Font, error) { return openFace(face, 0) },
+			"FontBulkData": func() (Font, error) { return openBulkData(job, bulkData, 0) },
 		} {
 			if got, err := open(); err != nil || got.Extension != extension || !bytes.Equal(assettest.Bytes(t, got.File), file) {
 				t.Errorf("%q, %s: %q, %v", magic, place, got.Extension, err)
@@ -52,8 +52,8 @@ func TestWhatIsNoFont(t *testing.T) {
 		}
 	}
 	job, p := exportWith(t, sounds.U32(1, 0))
-	_, faceErr := OpenFace(p, 0)
-	_, bulkErr := OpenBulkData(job, p, 0)
+	_, faceErr := openFace(p, 0)
+	_, bulkErr := openBulkData(job, p, 0)
 	if !errors.Is(faceErr, ErrNoFont) || !errors.Is(bulkErr, ErrNoFont) {
 		t.Errorf("an export with no font: %v, %v", faceErr, bulkErr)
 	}
@@ -72,7 +72,7 @@ func FuzzFont(f *testing.F) {
 		}
 		job, p := exportWith(t, data)
 		check(Open(assettest.Section(data)))
-		check(OpenFace(p, 0))
-		check(OpenBulkData(job, p, 0))
+		check(openFace(p, 0))
+		check(openBulkData(job, p, 0))
 	})
 }

@@ -24,6 +24,8 @@ const (
 	maxTried = 1 << 20
 	// maxEarly bounds the readings that are kept though they end too soon.
 	maxEarly = 4
+	// maxSearchedExports bounds the exports of other classes that are searched in one package.
+	maxSearchedExports = 4
 )
 
 // The flags of a chunk.
@@ -37,9 +39,7 @@ const (
 var formatPrefixes = []string{"OGG", "BINKA", "ADPCM", "PCM", "OPUS", "RADA"}
 
 func isKnownFormat(name string) bool {
-	return slices.ContainsFunc(formatPrefixes, func(prefix string) bool {
-		return len(name) >= len(prefix) && strings.EqualFold(name[:len(prefix)], prefix)
-	})
+	return slices.ContainsFunc(formatPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // A reading is a stream as an export refers to it, if the search is right.
@@ -92,6 +92,10 @@ type search struct {
 	early []reading
 	// sawFormat is set once a count and a known format's name have been met.
 	sawFormat bool
+}
+
+func newSearch(p *asset.Package, export int) *search {
+	return &search{r: p.ReadExport(export), names: p.Names, exportName: p.Exports[export].Name}
 }
 
 // find tries the places of the names that wanted accepts.

@@ -2,6 +2,7 @@ package soundwave
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/uefs/uefs/internal/asset"
@@ -13,10 +14,37 @@ import (
 
 const radMagic = "ADAR"
 
+var soundWaves = asset.NewNativeClasses("/Script/Engine", "SoundWave")
+
+// Exports lists the sounds of a package: its SoundWaves, and top-level exports of
+// other classes that prove to end in the same form, as a game's subclasses do. The
+// error is an asset.ReadError.
+func Exports(p *asset.Package) (exports []int, err error) {
+	searchesLeft := 0
+	if slices.ContainsFunc(p.Names, isKnownFormat) {
+		searchesLeft = maxSearchedExports
+	}
+	for export := range p.Exports {
+		isSound := soundWaves.Has(p, export)
+		if !isSound && searchesLeft > 0 && p.Exports[export].TopLevel() {
+			searchesLeft--
+			s := newSearch(p, export)
+			_, isSound = s.find(isKnownFormat)
+			if asset.IsReadError(s.r.Err()) {
+				return nil, s.r.Err()
+			}
+		}
+		if isSound {
+			exports = append(exports, export)
+		}
+	}
+	return exports, nil
+}
+
 // Open returns the sound of a SoundWave export. In UE5 it reads nothing from a side
 // file. An export with neither form, such as a source bus, is audio.ErrNoAudio.
 func Open(job *asset.Job, p *asset.Package, export int) (audio.Sound, error) {
-	s := &search{r: p.ReadExport(export), names: p.Names, exportName: p.Exports[export].Name}
+	s := newSearch(p, export)
 	if err := s.r.Err(); err != nil {
 		return audio.Sound{}, err
 	}

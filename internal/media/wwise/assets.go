@@ -2,6 +2,7 @@ package wwise
 
 import (
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/uefs/uefs/internal/asset"
@@ -11,7 +12,20 @@ import (
 // maxMediumProperties bounds the bytes before a medium's bulks. It has next to no properties.
 const maxMediumProperties = 64 << 10
 
-// FindMedium returns the .wem of an AkMediaAssetData export, as Wwise 2019.2 to 2021 cook it.
+const module = "/Script/AkAudio"
+
+var (
+	// MediumClass is that of an export which holds one medium, from Wwise 2019.2 to 2021.
+	MediumClass = asset.NewNativeClasses(module, "AkMediaAssetData")
+	// In those versions, the exports of bankClasses end in a bank.
+	bankClasses = asset.NewNativeClasses(module,
+		"AkAssetData", "AkAssetDataWithMedia", "AkAssetDataSwitchContainer", "AkAudioEventData", "AkInitBankAssetData")
+	// From Wwise 2024, these may have any number of banks and media.
+	eventClasses = asset.NewNativeClasses(module, "AkAudioEvent", "AkAuxBus", "AkInitBank")
+	libraryClass = asset.NewNativeClasses("/Script/WwisePackaging", "WwiseAssetLibrary")
+)
+
+// FindMedium returns the .wem of an export of MediumClass.
 func FindMedium(job *asset.Job, p *asset.Package, export int) (*io.SectionReader, error) {
 	r := p.ReadExport(export)
 	if err := r.Err(); err != nil {
@@ -61,11 +75,32 @@ func joinBulks(job *asset.Job, p *asset.Package, bulks []asset.Bulk) (*io.Sectio
 	return asset.Concat(ranges...), nil
 }
 
+func packagedBulks(p *asset.Package) (bulks []asset.Bulk, err error) {
+	// maxBanks bounds the searches of one package, which has a bank for each language.
+	const maxBanks = 64
+	holders := bankClasses.Exports(p)
+	if p.HasBulkTable() {
+		holders = slices.Concat(eventClasses.Exports(p), libraryClass.Exports(p), holders)
+		holders = holders[:min(len(holders), 1)] // the table is that of the whole package
+	}
+	if len(holders) > maxBanks {
+		return nil, audio.Unsupported("it has %d banks, and the limit is %d", len(holders), maxBanks)
+	}
+	for _, export := range holders {
+		more, err := p.ExportBulks(export)
+		if err != nil {
+			return nil, err
+		}
+		bulks = append(bulks, more...)
+	}
+	return bulks, nil
+}
+
 // PackagedMedia lists the media in the bulks of an event, a bank or an asset
 // library. Those in a bank have their ids. The others' ids are in properties that
 // need mappings, so they are named "bulk-" and their place among the bulks.
-func PackagedMedia(job *asset.Job, p *asset.Package, export int) ([]Medium, error) {
-	bulks, err := p.ExportBulks(export)
+func PackagedMedia(job *asset.Job, p *asset.Package) ([]Medium, error) {
+	bulks, err := packagedBulks(p)
 	if err != nil {
 		return nil, err
 	}

@@ -13,9 +13,6 @@ const CodebooksName = "packed_codebooks_aoTuV_603.bin"
 // maxCodebooksSize bounds the table, which has 74,387 bytes.
 const maxCodebooksSize = 1 << 20
 
-// ErrNoCodebooks means a Vorbis medium, and no table to rebuild it with.
-var ErrNoCodebooks = errors.New("its Wwise Vorbis needs the table of codebooks")
-
 var errNotCodebooks = errors.New("it is not a table of Wwise's Vorbis codebooks; the right one is " + CodebooksName + " from the ww2ogg project")
 
 // Codebooks is the table that Wwise Vorbis refers to, in standard form.

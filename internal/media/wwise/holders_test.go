@@ -84,7 +84,7 @@ func TestRealBanksWithNoMedia(t *testing.T) {
 		t.Errorf("Init.bnk: %d media, %v", len(media), err)
 	}
 	job, p, export := exportOf(t, assettest.Folder(t, "sounds/wwise-packages"), "ui_info_countdownthree", "AkAudioEventData")
-	if media, err := PackagedMedia(job, p, export); len(media) != 0 || err != nil {
+	if media, err := PackagedMedia(job, p); len(media) != 0 || err != nil {
 		t.Errorf("an event: %d media, %v", len(media), err)
 	}
 	bulks, _ := p.ExportBulks(export)
@@ -129,14 +129,15 @@ func gameOf(class string, native []byte, ubulk string) *assettest.Game {
 
 func TestAnEventWhoseBankHoldsMedia(t *testing.T) {
 	g := gameOf("AkAudioEventData", assets.InlinePayload(sounds.Bank(sounds.File{ID: 5, Data: []byte("medium")})), "")
-	media, err := PackagedMedia(exportOf(t, g, "X", "AkAudioEventData"))
+	job, p, _ := exportOf(t, g, "X", "AkAudioEventData")
+	media, err := PackagedMedia(job, p)
 	if diff := cmp.Diff(map[string]string{"5": "medium"}, contents(t, media, err)); diff != "" {
 		t.Error(diff)
 	}
 }
 
 // No package of Wwise 2024 is at hand. An engine sound has a table with an inline
-// bulk and two in its .ubulk, so its payloads are replaced.
+// bulk and two in its .ubulk, so its class and payloads are replaced.
 func TestMediaInATableOfBulks(t *testing.T) {
 	const stem = "sounds/ue5.4-bink/WaterDrips05"
 	exports, ubulk := fixture.Read(t, stem+".uexp"), fixture.Read(t, stem+".ubulk")
@@ -147,7 +148,9 @@ func TestMediaInATableOfBulks(t *testing.T) {
 	f.Exports = assettest.Section(exports)
 	g := assettest.New(f)
 	g.AddSideFile(assettest.File(stem+".ubulk", ubulk))
-	media, err := PackagedMedia(exportOf(t, g, path.Base(stem), "SoundWave"))
+	job, p, export := exportOf(t, g, path.Base(stem), "SoundWave")
+	p.Imports[-1-p.Exports[export].Class].Name = "AkAudioEvent"
+	media, err := PackagedMedia(job, p)
 	if got := contents(t, media, err); len(got) != 2 || got["bulk-0"] != string(inline) || got["bulk-1"] != string(ubulk) {
 		t.Errorf("%d media, of %d and %d bytes", len(got), len(got["bulk-0"]), len(got["bulk-1"]))
 	}
@@ -181,7 +184,7 @@ func FuzzHolders(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		job, p, export := exportOf(t, gameOf("AkAssetData", data, "RIFF"), "X", "AkAssetData")
 		media, _ := Media(assettest.Section(data))
-		packaged, _ := PackagedMedia(job, p, export)
+		packaged, _ := PackagedMedia(job, p)
 		if medium, err := FindMedium(job, p, export); err == nil {
 			media = append(media, Medium{Data: medium})
 		}

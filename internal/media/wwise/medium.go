@@ -31,9 +31,9 @@ var (
 	errNotWave  = fmt.Errorf("%w: it is data for a plug-in, or MIDI", audio.ErrNoAudio)
 )
 
-// Open returns the sound of a medium. Codebooks may be nil, and then Vorbis fails
-// with ErrNoCodebooks. A prefetch, and a medium that is not audio, are audio.ErrNoAudio.
-func Open(medium *io.SectionReader, codebooks *Codebooks) (audio.Sound, error) {
+// Open returns the sound of a medium. Only Vorbis calls codebooks. A prefetch, and
+// a medium that is not audio, are audio.ErrNoAudio.
+func Open(medium *io.SectionReader, codebooks func() (*Codebooks, error)) (audio.Sound, error) {
 	wave, err := parse(medium)
 	if err != nil {
 		return audio.Sound{}, err
@@ -78,7 +78,7 @@ func parse(medium *io.SectionReader) (*audio.Wave, error) {
 	return wave, err
 }
 
-func open(wave *audio.Wave, codebooks *Codebooks) (audio.Sound, error) {
+func open(wave *audio.Wave, codebooks func() (*Codebooks, error)) (audio.Sound, error) {
 	switch wave.Tag {
 	case tagVorbis:
 		return openVorbis(wave, codebooks)

@@ -29,9 +29,11 @@ func loadCodebooks(t testing.TB) *Codebooks {
 	return codebooks
 }
 
+func (c *Codebooks) given() (*Codebooks, error) { return c, nil }
+
 func convert(t testing.TB, medium []byte, codebooks *Codebooks) (extension string, file []byte) {
 	t.Helper()
-	sound, err := Open(assettest.Section(medium), codebooks)
+	sound, err := Open(assettest.Section(medium), codebooks.given)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +50,7 @@ func TestVorbisIsMadeOnlyAsItIsRead(t *testing.T) {
 	codebooks := loadCodebooks(t)
 	wem := fixture.Read(t, "sounds/wwise-154-vorbis/883734590.wem")
 	medium, read := audiotest.Counted(wem)
-	sound, err := Open(medium, codebooks)
+	sound, err := Open(medium, codebooks.given)
 	if err != nil || read.Load() > 2<<10 {
 		t.Fatalf("opening read %d bytes: %v", read.Load(), err)
 	}
@@ -144,7 +146,6 @@ func TestBadMedia(t *testing.T) {
 		want      error
 		text      string
 	}{
-		"no codebooks":     {vorbis, nil, ErrNoCodebooks, ""},
 		"wrong codebooks":  {vorbis, shifted, audio.ErrDamaged, CodebooksName},
 		"too few":          {vorbis, &Codebooks{books: codebooks.books[:9]}, audio.ErrDamaged, "the table has 9"},
 		"a prefetch":       {vorbis[:500], codebooks, audio.ErrNoAudio, "opening"},
@@ -162,7 +163,7 @@ func TestBadMedia(t *testing.T) {
 		"7 Opus speakers":  {opusMedium(7, 9, 0, 1, nil), nil, audio.ErrUnsupported, "7 channels"},
 		"a bad Opus frame": {opusMedium(1, 9, 0, 0, [][]byte{{0xFF}}), nil, audio.ErrDamaged, "packet 0"},
 	} {
-		sound, err := Open(assettest.Section(c.medium), c.codebooks)
+		sound, err := Open(assettest.Section(c.medium), c.codebooks.given)
 		if err == nil {
 			_, err = io.ReadAll(sound.File)
 		}
@@ -187,7 +188,7 @@ func FuzzMedium(f *testing.F) {
 	f.Add(opusMedium(4, 2000, 312, 1, slices.Repeat([][]byte{{0xFC, 0xFF, 0xFE}}, 3)))
 	f.Add(sounds.Tones(8000, 1, 9).WAV())
 	f.Fuzz(func(t *testing.T, medium []byte) {
-		sound, err := Open(assettest.Section(medium), codebooks)
+		sound, err := Open(assettest.Section(medium), codebooks.given)
 		if asset.IsReadError(err) {
 			t.Fatalf("bytes in memory failed to be read: %v", err)
 		}

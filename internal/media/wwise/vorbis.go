@@ -49,19 +49,20 @@ func parseVorbis(wave *audio.Wave) (vorbisMedium, error) {
 	return v, nil
 }
 
-func openVorbis(wave *audio.Wave, codebooks *Codebooks) (audio.Sound, error) {
+func openVorbis(wave *audio.Wave, codebooks func() (*Codebooks, error)) (audio.Sound, error) {
 	v, err := parseVorbis(wave)
 	if err != nil {
 		return audio.Sound{}, err
 	}
-	if codebooks == nil {
-		return audio.Sound{}, ErrNoCodebooks
+	table, err := codebooks()
+	if err != nil {
+		return audio.Sound{}, err
 	}
 	packed, err := audio.Head(v.packedSetup, int(v.packedSetup.Size()))
 	if err != nil {
 		return audio.Sound{}, err
 	}
-	v.setup, err = rebuildSetup(packed, v.Channels, codebooks)
+	v.setup, err = rebuildSetup(packed, v.Channels, table)
 	if err != nil {
 		return audio.Sound{}, err
 	}
