@@ -24,12 +24,13 @@ func LoadBink(fixtures string) (sounds.Bink, error) {
 	if err != nil {
 		return sounds.Bink{}, err
 	}
-	// The file is one seek block, and the packets whose sizes it lists.
+	// The file is one seek block, and the packets. It gives each one's distance from
+	// the one before, so the last, which is short, has no size and is left out.
 	const countOffset, sizesOffset = 11, 15
 	count := int(binary.LittleEndian.Uint32(data[countOffset:]))
 	b := sounds.Bink{Channels: 2, Rate: BinkRate}
 	packets := data[sizesOffset+2*count:]
-	for i := range count {
+	for i := 1; i < count; i++ {
 		size := binary.LittleEndian.Uint16(data[sizesOffset+2*i:])
 		b.Packets = append(b.Packets, packets[:size])
 		packets = packets[size:]

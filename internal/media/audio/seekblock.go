@@ -5,8 +5,9 @@ const (
 	seekHeaderSize = 15
 )
 
-// A SeekBlock lists the sizes of the packets after it. The engine puts one at
-// the start of each chunk of Bink Audio and Opus, from 5.3.
+// A SeekBlock lists the packets after it, each by its distance from the one before,
+// which for the first is 0. The engine puts one at the start of each chunk of Bink
+// Audio and Opus, from 5.3.
 type SeekBlock struct {
 	FirstFrame, Packets int64
 	// End is the position of the first of those packets.
@@ -42,14 +43,15 @@ func SkipSeekBlocks(w *Window, offset int64) (int64, error) {
 	}
 }
 
-// PacketBytes returns the size of all the listed packets, with their headers.
-func (b SeekBlock) PacketBytes(w *Window) (total int64, err error) {
+// LastPacket returns the position of the last packet that is listed.
+func (b SeekBlock) LastPacket(w *Window) (int64, error) {
+	last := b.End
 	for offset := b.End - 2*b.Packets; offset < b.End; offset += 2 {
-		size, err := w.Bytes(offset, 2)
+		distance, err := w.Bytes(offset, 2)
 		if err != nil {
 			return 0, err
 		}
-		total += int64(le.Uint16(size))
+		last += int64(le.Uint16(distance))
 	}
-	return total, nil
+	return last, nil
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/uefs/uefs/internal/asset/assettest"
+	"github.com/uefs/uefs/internal/fixture"
 	"github.com/uefs/uefs/internal/media/audio"
 	"github.com/uefs/uefs/internal/media/audio/audiotest"
 	"github.com/uefs/uefs/internal/synth/sounds"
@@ -82,7 +83,7 @@ func TestSeekingReadsLittle(t *testing.T) {
 	lyingTable := long.Stream()
 	lyingTable[headerSize]++
 	lyingBlock := long.Chunks(5000)
-	lyingBlock[2][15]++
+	lyingBlock[2][17]++
 	for name, c := range map[string]struct {
 		stream      []byte
 		readsLittle bool
@@ -107,6 +108,22 @@ func TestSeekingReadsLittle(t *testing.T) {
 		if got := assettest.Bytes(t, io.NewSectionReader(file, 44+(lastRound-700)*960, 7*960)); !bytes.Equal(got, want) || read.Load() > 128<<10 {
 			t.Errorf("%s: going back read %d bytes, or gave other samples", name, read.Load())
 		}
+	}
+}
+
+// engineStream is stereo from 5.4. It has seek blocks before packets 0 and 168, of 190.
+func engineStream(t testing.TB) []byte {
+	const stem = "sounds/ue5.4-bink/WaterDrips05"
+	export := fixture.Read(t, stem+".uexp")
+	return append(export[bytes.Index(export, []byte(Magic)):][:headerSize], fixture.Read(t, stem+".ubulk")...)
+}
+
+func TestTheEnginesSeekBlocksAreUsed(t *testing.T) {
+	stream, read := audiotest.Counted(engineStream(t))
+	file := open(t, stream)
+	assettest.Bytes(t, io.NewSectionReader(file, file.Size()-4, 4))
+	if read.Load() > stream.Size()/2 {
+		t.Errorf("the last frame took %d of %d bytes", read.Load(), stream.Size())
 	}
 }
 

@@ -6,5 +6,5 @@
 // sixteenth of a block overlaps the next, so a packet depends only on the one
 // before. A band is a run of coefficients that share a step, and a group is a
 // run that is stored with one width. Either the header has a seek table, or seek
-// blocks between the packets give the sizes of those that follow.
+// blocks between the packets give the places of those that follow.
 package bink

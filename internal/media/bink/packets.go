@@ -124,15 +124,17 @@ func (r *packetReader) jump(wanted int64) bool {
 	if !found || block.Packets == 0 || r.at.packet+block.Packets > wanted {
 		return false
 	}
-	size, err := block.PacketBytes(&r.window)
+	last, err := block.LastPacket(&r.window)
 	if err != nil {
 		return false
 	}
-	after := place{r.at.packet + block.Packets, block.End + size}
-	next, found, _ := audio.ReadSeekBlock(&r.window, after.offset)
-	if !found || next.FirstFrame != after.packet*int64(r.packetFrames) {
+	start := r.at
+	r.at = place{start.packet + block.Packets - 1, last}
+	_, _, err = r.next()
+	next, found, _ := audio.ReadSeekBlock(&r.window, r.at.offset)
+	if err != nil || !found || next.FirstFrame != r.at.packet*int64(r.packetFrames) {
+		r.at = start
 		return false
 	}
-	r.at = after
 	return true
 }

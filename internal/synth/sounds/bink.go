@@ -153,7 +153,8 @@ func (b Bink) Chunks(packetsEach int) [][]byte {
 	chunks := [][]byte{b.header(0)}
 	for packets := range slices.Chunk(b.Packets, packetsEach) {
 		firstFrame := (len(chunks) - 1) * packetsEach * frames
-		chunks = append(chunks, slices.Concat([]byte("SEEK\x00"), U16(frames), U32(firstFrame, len(packets)), packetSizes(packets), slices.Concat(packets...)))
+		distances := append(U16(0), packetSizes(packets[:len(packets)-1])...)
+		chunks = append(chunks, slices.Concat([]byte("SEEK\x00"), U16(frames), U32(firstFrame, len(packets)), distances, slices.Concat(packets...)))
 	}
 	return chunks
 }
