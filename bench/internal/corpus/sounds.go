@@ -14,8 +14,10 @@ import (
 const (
 	// Sounds is the folder of a game that WriteSounds makes.
 	Sounds = "Bench/Content/Sounds"
-	// BinkRate and BinkPacketFrames are those of the sound that LoadBink returns.
-	BinkRate, BinkPacketFrames = 44100, 1920
+	// BinkRate is that of the sound that LoadBink returns.
+	BinkRate = 44100
+	// BinkPacketFrames is the length of each of its packets.
+	BinkPacketFrames = 1920
 )
 
 // LoadBink returns the packets of a stereo sound that the engine encoded.

@@ -9,10 +9,13 @@ import (
 	"github.com/uefs/uefs/internal/media/audio"
 )
 
-// maxMediumProperties bounds the bytes before a medium's bulks. It has next to no properties.
-const maxMediumProperties = 64 << 10
-
-const module = "/Script/AkAudio"
+const (
+	module = "/Script/AkAudio"
+	// maxMediumProperties bounds the bytes before a medium's bulks. It has next to no properties.
+	maxMediumProperties = 64 << 10
+	// emptyMediumSize is that of an export with no properties and a list of no bulks.
+	emptyMediumSize = 16
+)
 
 var (
 	// MediumClass is that of an export which holds one medium, from Wwise 2019.2 to 2021.
@@ -41,7 +44,10 @@ func FindMedium(job *asset.Job, p *asset.Package, export int) (*io.SectionReader
 			return joinBulks(job, p, bulks)
 		}
 	}
-	return nil, audio.ErrNoAudio
+	if r.Size() <= emptyMediumSize {
+		return nil, audio.ErrNoAudio
+	}
+	return nil, audio.Damaged("its list of Wwise data is in no known form; the game may have changed it")
 }
 
 // readMediumBulks tries a list that ends the export. It leaves out a prefetch.

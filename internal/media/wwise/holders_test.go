@@ -121,10 +121,18 @@ func TestAFilePackageWithBanksAndLanguages(t *testing.T) {
 }
 
 func gameOf(class string, native []byte, ubulk string) *assettest.Game {
-	cooked := assets.Asset("/Game/X", "/Script/AkAudio."+class, assets.Fields{{Name: "Count", Value: assets.Int(1)}}, native).Write(assets.Format{Release: 427})
+	cooked := assets.Asset("/Game/X", "/Script/AkAudio."+class, nil, native).Write(assets.Format{Release: 427})
 	g := assettest.New(assettest.File("G/Content/X.uasset", append(cooked.Main, cooked.Exports...)))
 	g.AddSideFile(assettest.File("G/Content/X.ubulk", []byte(ubulk)))
 	return g
+}
+
+func TestAMediumThatIsEmptyOrInNoKnownForm(t *testing.T) {
+	for native, want := range map[string]error{"\x00\x00\x00\x00": audio.ErrNoAudio, "some other layout": audio.ErrDamaged} {
+		if _, err := FindMedium(exportOf(t, gameOf("AkMediaAssetData", []byte(native), ""), "X", "AkMediaAssetData")); !errors.Is(err, want) {
+			t.Errorf("%q: %v, want %v", native, err, want)
+		}
+	}
 }
 
 func TestAnEventWhoseBankHoldsMedia(t *testing.T) {
