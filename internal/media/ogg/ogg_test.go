@@ -40,17 +40,25 @@ var silence = []byte{0xF8, 0xFF, 0xFE}
 
 func TestThePromisedSizeIsFilledExactly(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	check := func(packets packetList, spare int64) {
+	check := func(packets packetList, spare int64) (pages int) {
 		file := assettest.Bytes(t, packets.stream(int64(960*len(packets)), spare).File())
 		got := audiotest.Packets(file)
 		if !slices.EqualFunc(got[2:], packets, bytes.Equal) || !bytes.Equal(bytes.TrimRight(got[1], "\x00"), bytes.TrimRight(OpusTags(), "\x00")) {
 			t.Fatalf("%d packets with %d bytes to spare came back changed", len(packets), spare)
 		}
+		return bytes.Count(file, []byte(Magic))
 	}
-	// These pass every remainder of the lacing, and the size at which the comment needs a second page.
+	// These pass every remainder of the lacing.
 	for spare := range int64(260) {
 		check(packetList{silence}, spare)
-		check(packetList{silence}, 63_850+spare)
+	}
+	// These pass the size at which the comment needs a second page.
+	pages := map[int]bool{}
+	for spare := int64(63_800); spare < 63_850; spare++ {
+		pages[check(packetList{silence}, spare)] = true
+	}
+	if !pages[3] || !pages[4] {
+		t.Errorf("the files had %v pages, so this test misses the step", pages)
 	}
 	for _, size := range []int{1, 63, 64, 254, 255, 256, 510, pageBytes - 1, pageBytes, maxPacketSize} {
 		check(slices.Repeat(packetList{make([]byte, size)}, min(1000, 200_000/size)), 0)

@@ -75,8 +75,12 @@ func checksum(data []byte) uint32 {
 	var mirrored [4 << 10]byte
 	for len(data) > 0 {
 		n := min(len(data), len(mirrored))
-		for i, b := range data[:n] {
-			mirrored[i] = bits.Reverse8(b)
+		i := 0
+		for ; i+8 <= n; i += 8 {
+			le.PutUint64(mirrored[i:], bits.Reverse64(binary.BigEndian.Uint64(data[i:])))
+		}
+		for ; i < n; i++ {
+			mirrored[i] = bits.Reverse8(data[i])
 		}
 		crc = crc32.Update(crc, crc32.IEEETable, mirrored[:n])
 		data = data[n:]
