@@ -26,6 +26,8 @@ var (
 
 // These keep a page small enough to publish, however much has changed.
 const (
+	// pageSize is the size past which cells and lines get no more room.
+	pageSize = 45_000_000
 	// pageDetails bounds the bytes of cells and lines, in all files together.
 	pageDetails = 16 << 20
 	// pagePictures bounds the bytes of pictures, before they grow by a third as text.
@@ -208,18 +210,28 @@ func (p page) lines(hunks []lines.Hunk, left *int) (omitted int) {
 	return omitted
 }
 
+// A byteCount counts what is written to it.
+type byteCount int
+
+func (n *byteCount) Write(p []byte) (int, error) {
+	*n += byteCount(len(p))
+	return len(p), nil
+}
+
 // fairShare returns the most bytes of cells and lines that one file may have.
-// What the small files do not need of pageDetails goes to the large ones.
+// What the small files do not need goes to the large ones.
 func fairShare(files []diff.File) int {
 	needs := make([]int, len(files))
+	var rest byteCount
 	for i, f := range files {
+		page{&rest}.file(f, 0)
 		left := pageDetails
 		page{io.Discard}.cells(f.Changes, &left)
 		page{io.Discard}.lines(f.Lines, &left)
 		needs[i] = pageDetails - left
 	}
 	slices.Sort(needs)
-	left := pageDetails
+	left := min(pageDetails, max(pageSize-int(rest), 0))
 	for i, need := range needs {
 		if share := left / (len(needs) - i); need > share {
 			return share
