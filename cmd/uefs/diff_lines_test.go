@@ -117,7 +117,7 @@ func TestDiffOfExtractedSiblingsIsEmpty(t *testing.T) {
 		files = append(files, pack.File{Path: "G/Content/Clock" + ending, Data: fixture.Read(t, "old-blueprints/ue4.22/Clock"+ending)})
 	}
 	u.writePak("game/main.pak", pack.Pak{}, append(files, text("G/notes.txt", "shipped"))...)
-	for flag, pattern := range map[string]string{"--png": "*.png", "--blueprints": "*.bp.txt"} {
+	for flag, pattern := range map[string]string{"--png": "*.png", "--audio": "*.wav", "--gltf": "*.glb", "--blueprints": "*.bp.txt"} {
 		u.uefs("extract", flag, "game", "all"+flag).exits(0)
 		u.uefs("diff", "all"+flag, "game").exits(diffSame).prints()
 		u.uefs("extract", flag, "game", "only"+flag, pattern).exits(0)

@@ -36,6 +36,7 @@ func Write(job *asset.Job, pkg *asset.Package, values *property.Reader) (Documen
 		return Document{}, err
 	}
 	p := &printer{job: job, pkg: pkg, values: values, objects: map[int32]*object{}}
+	p.out = make([]byte, 0, likelySize(classes))
 	slices.SortStableFunc(classes, func(a, b *class.Class) int { return strings.Compare(a.Name, b.Name) })
 	for _, c := range classes {
 		p.class(c)
@@ -44,6 +45,19 @@ func Write(job *asset.Job, pkg *asset.Package, values *property.Reader) (Documen
 		return Document{}, err
 	}
 	return Document{Text: p.finish(), Problem: p.problem()}, nil
+}
+
+// likelySize guesses the length of the text, so that its buffer seldom has to grow.
+func likelySize(classes []*class.Class) int {
+	const line = 64
+	size := 0
+	for _, c := range classes {
+		size += line * (1 + len(c.Variables) + len(c.Functions))
+		for _, f := range c.Functions {
+			size += f.DiskSize / 2
+		}
+	}
+	return size
 }
 
 // StandIn returns the document that takes the place of one that Write could not make.

@@ -232,3 +232,14 @@ func TestHeading(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkRealPackages(b *testing.B) {
+	var packages []*asset.Package
+	folders[0].each(b, func(_ *asset.Job, pkg *asset.Package) { packages = append(packages, pkg) })
+	library := asset.NewLibrary(assettest.New(), asset.Options{})
+	for b.Loop() {
+		for _, pkg := range packages {
+			write(b, library.NewJob(), pkg)
+		}
+	}
+}

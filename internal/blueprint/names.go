@@ -64,6 +64,9 @@ func (p *printer) path(index int32) {
 // identifier returns a name as it is if it could be one in a program, and else in backquotes.
 func identifier(name string) string {
 	for i, r := range name {
+		if 'a' <= r|0x20 && r|0x20 <= 'z' {
+			continue // the common case, which needs no tables
+		}
 		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
 			return quote(name, '`')
 		}

@@ -88,7 +88,7 @@ func (r *run) picture(s subject, side Side, longest int) *Picture {
 	p := &Picture{}
 	node := s.nodes[side]
 	switch {
-	case tree.HasSuffix(s.Path, ".png") && node != 0 && !(s.isTexture && node.IsGenerated()):
+	case tree.HasSuffix(s.Path, ".png") && node != 0 && (!s.isTexture || !node.IsGenerated()):
 		p.Err = r.drawPNG(p, node, side, longest)
 	case s.isTexture && s.head.has(side):
 		p.Err = r.drawTexture(p, s.head, side, longest)

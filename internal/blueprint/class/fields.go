@@ -1,6 +1,7 @@
 package class
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/uefs/uefs/internal/asset"
@@ -25,11 +26,11 @@ func (r *reader) members(in *asset.Cursor) []Field {
 	if !r.FieldPaths {
 		return fields
 	}
-	const leastSize = 8 + 8 + 4 + 4 + 8 + 2 + 8 + 1
-	for range in.Count(leastSize) {
-		if in.Err() == nil {
-			fields = append(fields, r.storedField(in, 0))
-		}
+	const leastSize, usualMost = 8 + 8 + 4 + 4 + 8 + 2 + 8 + 1, 512
+	count := in.Count(leastSize)
+	fields = slices.Grow(fields, min(count, usualMost))
+	for i := 0; i < count && in.Err() == nil; i++ {
+		fields = append(fields, r.storedField(in, 0))
 	}
 	return fields
 }
