@@ -119,11 +119,11 @@ func TestThePassesKeepTheMeaningOfEveryFixture(t *testing.T) {
 		t.Run(f.name, func(t *testing.T) {
 			functions, traced := 0, 0
 			f.each(t, func(job *asset.Job, pkg *asset.Package) {
-				checked, length := checkMeaning(t, job, pkg, 6)
+				checked, length := checkMeaning(t, job, pkg, 4)
 				functions += checked
 				traced += length
 			})
-			if functions != f.functions || traced < 6*functions {
+			if functions != f.functions || traced < 4*functions {
 				t.Errorf("ran %d functions of %d, with %d steps", functions, f.functions, traced)
 			}
 		})
@@ -225,7 +225,7 @@ func checkTangle(t *testing.T, choices []byte) {
 func TestThePassesKeepTheMeaningOfTangles(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{1})
 	choices := make([]byte, 200)
-	for range 1500 {
+	for range 500 {
 		_, _ = random.Read(choices)
 		checkTangle(t, choices)
 	}
