@@ -102,6 +102,20 @@ func TestExtractAndCatCompressPictures(t *testing.T) {
 	contains(t, again.stdout+again.stderr, "0 files written")
 }
 
+func TestDiffOfExtractedPicturesFindsNoChange(t *testing.T) {
+	u := newUser(t)
+	header, bulk := textureFiles(greyTexture("T", 'a'))
+	source := u.ioStore("Paks/pakchunk0.utoc", pack.IoStore{}, header, bulk)
+	_, bulk = textureFiles(greyTexture("T", 'b'))
+	repainted := u.ioStore("Other/pakchunk0.utoc", pack.IoStore{}, header, bulk)
+	for dir, args := range map[string][]string{"all": {"--dds"}, "exports": {"--exports"}, "pictures": {"*.png"}} {
+		u.uefs(append([]string{"extract", "--png", source, dir}, args...)...).exits(0)
+		u.uefs("diff", dir, source).exits(0).prints()
+		u.uefs("diff", source, dir).exits(0).prints()
+		contains(t, u.uefs("diff", dir, repainted).exits(diffDifferent).stdout, "changed: Game/Content/T.")
+	}
+}
+
 func TestWhichExportsGetPictures(t *testing.T) {
 	u := newUser(t)
 	for folder, want := range map[string][]string{
