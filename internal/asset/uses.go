@@ -51,16 +51,43 @@ func (p *Package) HardUses() (uses []Use, known bool) {
 	for _, name := range p.Zen.packageNames {
 		uses = append(uses, useOf(name))
 	}
-	for _, id := range p.Zen.packageIDs {
-		uses = append(uses, Use{ID: id})
+	if len(p.Zen.packageIDs) > 0 {
+		uses = p.graphUses()
 	}
 	return uses, p.Layout != Zen50 || !slices.ContainsFunc(p.Imports, func(i Import) bool { return i.ID.kind() == idPackage })
 }
 
+// graphUses names the ids in a UE4 zen header. Those also cover each translation of an
+// import, which the package does not name, and which are left out if it names the rest.
+func (p *Package) graphUses() (uses []Use) {
+	byID := p.packageNames(0)
+	if slices.ContainsFunc(p.Zen.packageIDs, func(id uint64) bool { return byID[id] == "" }) {
+		byID = p.PackageNames()
+	}
+	named := map[string]bool{withoutNumber(p.Name): true, withoutNumber(p.Zen.SourceName): true}
+	for _, id := range p.Zen.packageIDs {
+		uses = append(uses, Use{ID: id, Name: byID[id]})
+		named[withoutNumber(byID[id])] = true
+	}
+	isNameless := func(use Use) bool { return use.Name == "" }
+	isLeftOver := func(name string) bool { return isBareName(name) && !named[withoutNumber(name)] }
+	if slices.ContainsFunc(p.Names, isLeftOver) || !slices.ContainsFunc(uses, func(use Use) bool { return !isNameless(use) }) {
+		return uses
+	}
+	return slices.DeleteFunc(uses, isNameless)
+}
+
+func isBareName(name string) bool { return isContentPackage(name) && !strings.Contains(name, ".") }
+
 // PackageNames returns, by id, what a package's names may call other packages. A name
 // such as /Game/X_2 is stored without its number, so the low numbers are tried.
 func (p *Package) PackageNames() map[uint64]string {
-	const numbersTried, maxTrials = 128, 1 << 18
+	const numbersTried = 128
+	return p.packageNames(numbersTried)
+}
+
+func (p *Package) packageNames(numbersTried uint32) map[uint64]string {
+	const maxTrials = 1 << 18
 	byID := map[uint64]string{}
 	for _, name := range p.Names {
 		name, _, _ = strings.Cut(name, ".")
@@ -140,21 +167,17 @@ func (s *softSearch) addPath(path string) {
 // how much of the data those are worth searching.
 func (s *softSearch) sortNames() (limit int64) {
 	explained := map[string]bool{}
-	imported := map[uint64]bool{}
 	hard, _ := s.p.HardUses()
 	for _, use := range append(hard, useOf(s.p.Name)) {
-		imported[use.ID] = true
+		explained[use.Name] = true
 		explained[withoutNumber(use.Name)] = true
-	}
-	if s.p.Layout == Zen4 {
-		s.explainByID(imported, explained)
 	}
 	limit = shallowSearch
 	for index, name := range s.p.Names {
 		if strings.Contains(name, ".") {
 			s.addPath(name)
 		} else if isContentPackage(name) {
-			bare := &bareName{explained: explained[name] || imported[PackageID(name)]}
+			bare := &bareName{explained: explained[name]}
 			s.bare[uint32(index)] = bare
 			if !bare.explained {
 				limit = maxSearchedData
@@ -162,21 +185,6 @@ func (s *softSearch) sortNames() (limit int64) {
 		}
 	}
 	return limit
-}
-
-// explainByID finds the stems of numbered imports, if some import has no name as it is.
-func (s *softSearch) explainByID(imported map[uint64]bool, explained map[string]bool) {
-	isUnexplained := func(name string) bool {
-		return isContentPackage(name) && !strings.Contains(name, ".") && !explained[name] && !imported[PackageID(name)]
-	}
-	if !slices.ContainsFunc(s.p.Names, isUnexplained) {
-		return
-	}
-	for id, name := range s.p.PackageNames() {
-		if imported[id] {
-			explained[withoutNumber(name)] = true
-		}
-	}
 }
 
 func withoutNumber(name string) string {

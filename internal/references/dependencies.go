@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/parallel"
@@ -92,31 +91,10 @@ func (d *dependencySearch) resolve(user tree.Stored, l lists) (references []Refe
 			} else if !d.name(&r, id, names) {
 				continue
 			}
-			if !d.isTranslation(r, user) {
-				references = append(references, r)
-			}
+			references = append(references, r)
 		}
 	}
 	return references
-}
-
-// isTranslation is true of the localised copies that a UE4 zen package lists beside
-// each import, and that its container's header does not.
-func (d *dependencySearch) isTranslation(r Reference, user tree.Stored) bool {
-	if r.Soft || r.Package == (tree.Stored{}) || !isLocalised(r.Package) || isLocalised(user) {
-		return false
-	}
-	_, isListed := d.listedInOwnHeader(user)
-	return !isListed
-}
-
-func isLocalised(s tree.Stored) bool {
-	for dir := s.Parent(); dir != dir.Parent(); dir = dir.Parent() {
-		if strings.EqualFold(dir.Name(), "L10N") {
-			return true
-		}
-	}
-	return false
 }
 
 // A nameBook is what one package calls those that it refers to.
