@@ -132,8 +132,8 @@ func (p *Package) SoftUses() ([]Use, error) {
 	for index, name := range p.Names {
 		bare := s.bare[uint32(index)]
 		isOnlyAStem := bare != nil && (bare.numbered || isSplit && whole && !bare.inData)
-		if bare != nil && !bare.explained && !isOnlyAStem && !s.added[name] {
-			s.uses = append(s.uses, Use{ID: PackageID(name), Name: name, Doubtful: true})
+		if bare != nil && !bare.explained && !isOnlyAStem {
+			s.add(name, true)
 		}
 	}
 	return s.uses, nil
@@ -157,9 +157,13 @@ type bareName struct {
 
 func (s *softSearch) addPath(path string) {
 	name, _, _ := strings.Cut(path, ".")
+	s.add(name, false)
+}
+
+func (s *softSearch) add(name string, doubtful bool) {
 	if isContentPackage(name) && !s.added[name] {
 		s.added[name] = true
-		s.uses = append(s.uses, useOf(name))
+		s.uses = append(s.uses, Use{ID: PackageID(name), Name: name, Doubtful: doubtful})
 	}
 }
 
@@ -227,11 +231,23 @@ func (s *softSearch) findPairs(data []byte) {
 		bare := byIndex[index]
 		number := le.Uint32(data[at+4:])
 		bare.inData = bare.inData || number == 0
-		if at+16 <= len(data) && s.namesAssetOf(data[at+8:], s.p.Names[index], number) {
-			s.addPath(numbered(s.p.Names[index], number))
-			bare.numbered = bare.numbered || number > 0
+		if at+20 > len(data) || !s.namesAssetOf(data[at+8:], s.p.Names[index], number) || !startsWithSubPath(data[at+16:]) {
+			continue
 		}
+		bare.numbered = bare.numbered || number > 0
+		// Small integers can fall into this shape, so it proves nothing of a name that has another cause.
+		s.add(numbered(s.p.Names[index], number), bare.explained)
 	}
+}
+
+// startsWithSubPath reports whether data starts with the string that ends a soft path.
+func startsWithSubPath(data []byte) bool {
+	length := le.Uint32(data)
+	if length > MaxNameLength || int(length) > len(data)-4 {
+		return false
+	}
+	text := bytes.TrimSuffix(data[4:4+length], []byte{0})
+	return !bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' })
 }
 
 // namesAssetOf reports whether data starts with the name of a package's asset or class.
