@@ -25,7 +25,7 @@ func TestConflictsShowTheCellsThatAreLost(t *testing.T) {
 	}{
 		"paks of one rank":     {legacy427, "base.pak", "~mods/A_P.pak", "~mods/B_P.pak"},
 		"paks of two ranks":    {legacy427, "base.pak", "Z_P.pak", "A_5_P.pak"},
-		"IoStore of one rank":  {zen503, "pakchunk0-Windows.utoc", "Mods/A.utoc", "Mods/B.utoc"},
+		"IoStore of one rank":  {zen503, "pakchunk0-Windows.utoc", "Mods/A_P.utoc", "Mods/B_P.utoc"},
 		"IoStore of two ranks": {zen503, "pakchunk0-Windows.utoc", "pakchunk99-Windows_P.utoc", "~mods/A_1_P.utoc"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -67,7 +67,7 @@ func TestConflictsOfLooseMods(t *testing.T) {
 
 func TestConflictsAmongOtherFilesAndPatterns(t *testing.T) {
 	u := newUser(t)
-	u.writeCooked("Paks/base.utoc", append(cookedFiles("P", zen503, prices(10, 20)), text("P/quiet.ini", ""))...)
+	u.writeCooked("Paks/base.utoc", append(cookedFiles("P", zen503, prices(10, 20)), text("P/Content/quiet.ini", ""))...)
 	u.writeCooked("Paks/~mods/A_P.utoc", append(cookedFiles("P", zen503, prices(11, 20)), text("P/a.ini", "one"))...)
 	// The engine matches chunks by id, whatever the project was called.
 	u.writeCooked("Paks/~mods/B_1_P.utoc", append(cookedFiles("Other", zen503, prices(11, 22)), text("P/a.ini", "two"))...)

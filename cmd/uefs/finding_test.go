@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"maps"
 	"os"
@@ -208,8 +209,8 @@ func TestClassFollowsTheParentsOfBlueprints(t *testing.T) {
 }
 
 func TestRefsAndDeps(t *testing.T) {
-	for container, f := range map[string]assets.Format{"a.utoc": zen503, "a.pak": legacy427, "loose": legacy427} {
-		t.Run(container, func(t *testing.T) {
+	for container, f := range map[string]assets.Format{"a.utoc": zen503, "a.pak": legacy427, "": legacy427} {
+		t.Run(cmp.Or(container, "loose"), func(t *testing.T) {
 			u := newUser(t)
 			u.findingGame(container, f)
 			for _, name := range []string{"Skin", "/Game/Skin.Skin", skinStem + ".uexp", "Skin.json"} {

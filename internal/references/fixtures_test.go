@@ -134,7 +134,7 @@ func TestTheRegistryAgrees(t *testing.T) {
 			}
 		}
 	}
-	// The first is a soft path to an asset that was never saved, and the cook made the second.
+	// The first is a soft path to an asset that was not cooked, and the cook made the second.
 	equal(t, "soft references that the registry lacks", slices.Sorted(slices.Values(extra)), []string{
 		"/Game/Fixtures/ControlRig/CR_Fixture /Game/Fixtures/Meshes/SK_Fixture_CtrlRig",
 		"/Game/Fixtures/Maps/WorldPartition/_Generated_/1WD4NAK7SVY0JF8AXYPOSA7U8 /Game/Fixtures/Maps/WorldPartition",
