@@ -1,5 +1,6 @@
 #!/bin/sh
-# Mounts the sample game with the uefs named by $1, shows a table and unmounts.
+# Mounts the sample game with the uefs named by $1, shows a table and some media,
+# and unmounts.
 set -eu
 uefs=${1:-uefs}
 sample=$(dirname "$0")/sample
@@ -11,8 +12,9 @@ show() {
 	"$@"
 }
 
-show "$uefs" mount --keys "$sample/keys.txt" "$sample/Lantern" "$mount"
+show "$uefs" mount --media --keys "$sample/keys.txt" "$sample/Lantern" "$mount"
 show find "$mount" -type f
 show head -n 32 "$mount/Lantern/Content/Data/Items.json"
 show grep -r --include='*.json' 'Storm Lantern' "$mount"
+show ls -l "$mount/Lantern/Content/UI"
 show "$uefs" unmount "$mount"

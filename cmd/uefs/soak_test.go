@@ -7,8 +7,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,8 +23,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/uefs/uefs"
+	"github.com/uefs/uefs/internal/fixture"
 	"github.com/uefs/uefs/internal/synth/assets"
 	"github.com/uefs/uefs/internal/synth/pack"
+	"github.com/uefs/uefs/internal/views"
 )
 
 var soakFor = flag.Duration("soak", 2*time.Second, "how long TestSoak reads; from a minute on, it uses more data than the caches hold, and checks that memory is flat")
@@ -31,10 +38,13 @@ type soak struct {
 	dir   string
 	paths []string
 	want  map[string][]byte
+	// byKind has the paths by their extension, so that rare kinds are read as often as others.
+	byKind map[string][]string
+	kinds  []string
 }
 
-func newSoak(t *testing.T, bigSize, tables int) *soak {
-	s := &soak{user: newUser(t), want: map[string][]byte{}}
+func newSoak(t *testing.T, bigSize, tables int, withFixtures bool) *soak {
+	s := &soak{user: newUser(t), want: map[string][]byte{}, byKind: map[string][]string{}}
 	s.needs("rsync", "grep")
 	files := map[string][]pack.File{}
 	for i := range 206 {
@@ -59,19 +69,66 @@ func newSoak(t *testing.T, bigSize, tables int) *soak {
 	for path, content := range contents(t, s.path("tables")) {
 		s.want[path] = []byte(content)
 	}
-	for path := range s.want {
-		s.paths = append(s.paths, path)
-	}
-	slices.Sort(s.paths)
-	s.dir = s.mount("--key", testKey, "Paks")
+	s.dir = s.mount(slices.Concat(s.addEveryView(withFixtures), []string{"--key", testKey, "Paks"})...)
+	s.paths = slices.Sorted(maps.Keys(s.want))
 	return s
+}
+
+// addEveryView returns the flags that turn on every view and lay assets of each kind
+// over the game. A lone reader with no cache says what their files must hold.
+func (s *soak) addEveryView(withFixtures bool) (flags []string) {
+	sample := filepath.Join(fixture.Root(), "testdata/sample")
+	sources := []string{s.path("Paks"), sample + "/Lantern"}
+	chosen := map[string]string{views.JSONFor.Name: views.JSONForAll}
+	if withFixtures {
+		for _, folder := range []string{"ue5.8/IoStore/Tagged/Oodle", "ue5.8/Pak", "wild/ue4.27-pak-zlib-table", "meshes", "sounds", "textures"} {
+			sources = append(sources, fixture.Path(s.t, folder))
+		}
+	}
+	for _, flag := range views.Flags() {
+		if flag.IsSwitch() {
+			chosen[flag.Name] = views.On
+		}
+	}
+	alone, err := uefs.Open(sources, uefs.Options{Keys: []string{testKey}, KeyFiles: []string{sample + "/keys.txt"}, Flags: chosen, NoCache: true})
+	must(s.t, err)
+	defer alone.Close()
+	must(s.t, fs.WalkDir(alone, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || s.want[name] != nil {
+			return err
+		}
+		data, err := fs.ReadFile(alone, name)
+		if len(data) > 0 {
+			s.want[name] = data
+			s.byKind[path.Ext(name)] = append(s.byKind[path.Ext(name)], name)
+		}
+		return err
+	}))
+	for _, kind := range []string{".json", ".csv", ".bin", ".uexp", ".png", ".dds", ".wav", ".glb"} {
+		if len(s.byKind[kind]) == 0 {
+			s.t.Fatalf("the game has no %s", kind)
+		}
+	}
+	s.kinds = slices.Sorted(maps.Keys(s.byKind))
+	s.t.Logf("kinds of file: %s", s.kinds)
+	for name, value := range chosen {
+		flags = append(flags, "--"+name+"="+value)
+	}
+	for _, source := range sources[1:] {
+		flags = append(flags, "--with="+source)
+	}
+	return append(flags, "--keys="+sample+"/keys.txt")
 }
 
 // pick opens a file and drops its pages, so that reads reach the daemon.
 func (s *soak) pick(random *rand.Rand) (*os.File, []byte, error) {
 	path := s.paths[random.IntN(len(s.paths))]
-	if random.IntN(2) == 0 {
+	switch random.IntN(4) {
+	case 0:
 		path = fmt.Sprintf("G/big/%d.bin", 200+random.IntN(6))
+	case 1, 2:
+		ofKind := s.byKind[s.kinds[random.IntN(len(s.kinds))]]
+		path = ofKind[random.IntN(len(ofKind))]
 	}
 	file, err := os.Open(s.dir + "/" + path)
 	if err == nil {
@@ -125,7 +182,7 @@ func (s *soak) grep(random *rand.Rand) error {
 }
 
 func (s *soak) rsync(*rand.Rand) error {
-	output, err := s.command("rsync", "-rcni", s.dir+"/G/Content/", s.path("tables/G/Content/"), "--include=*.json", "--exclude=*").CombinedOutput()
+	output, err := s.command("rsync", "-rcni", s.dir+"/G/Content/", s.path("tables/G/Content/"), "--include=T[0-9]*.json", "--exclude=*").CombinedOutput()
 	if err != nil || len(output) > 0 {
 		return errors.Join(fmt.Errorf("rsync sees differences: %s", output), err)
 	}
@@ -180,7 +237,7 @@ func TestSoak(t *testing.T) {
 	if isLong {
 		rounds, bigSize, tables = 10, 64<<20, 300
 	}
-	s := newSoak(t, bigSize, tables)
+	s := newSoak(t, bigSize, tables, isLong)
 	contents(t, s.dir) // opens every data file
 	pid := statusOf(t, s.dir).PID
 	descriptorsAtFirst, _ := usageOf(t, pid)
