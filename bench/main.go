@@ -28,9 +28,14 @@ var suites = []suite{
 	{"cat", coldCat}, {"grep", grep}, {"daemon", daemonMemory}, {"find", listings}, {"scale", scale},
 	{"extract", extract}, {"table", longTable}, {"legacy", legacy}, {"diff", diff},
 	{"disk", coldDisk}, {"growth", growth}, {"registry", assetRegistry},
-	{"pixels", pixelDecoders}, {"png", pngExtraction}, {"png-mount", pngMount},
+	{"pixels", pixelDecoders}, {"png", pngExtraction}, {"png-mount", pngMount}, {"audio", audioSuite}, {"models", models},
+	{"blueprints", blueprints},
 	{"lin", linReplay}, {"trace", linTrace},
 }
+
+const peers = `Peers on the path: squashfuse_ll with mksquashfs, jq, openssl, strace, astcenc, python3 with Pillow
+Peers named by a variable: UEFS_OOZ (a library), UEFS_VGMSTREAM, UEFS_UMODEL, UEFS_CUE4PARSE
+`
 
 type settings struct {
 	program, before, fixtures, dir, chart string
@@ -55,7 +60,7 @@ func main() {
 		for _, s := range suites {
 			fmt.Fprint(os.Stderr, " ", s.name)
 		}
-		fmt.Fprint(os.Stderr, "\nPeers: squashfuse_ll with mksquashfs, jq and openssl on the path; ooz as the library that UEFS_OOZ names\n\n")
+		fmt.Fprint(os.Stderr, "\n", peers, "\n")
 		flag.PrintDefaults()
 	}
 	flag.Parse()

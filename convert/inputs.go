@@ -3,7 +3,6 @@ package convert
 import (
 	"errors"
 	"fmt"
-	"io"
 	"sync"
 	"sync/atomic"
 
@@ -12,17 +11,6 @@ import (
 	"github.com/uefs/uefs/internal/asset/schema"
 	"github.com/uefs/uefs/internal/asset/usmap"
 )
-
-func readAll(f File, limit int64) ([]byte, error) {
-	if f.Main.Size() > limit {
-		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", f.Main.Size(), limit)
-	}
-	data := make([]byte, f.Main.Size())
-	if _, err := io.ReadFull(io.NewSectionReader(f.Main, 0, f.Main.Size()), data); err != nil {
-		return nil, &asset.ReadError{Err: err}
-	}
-	return data, nil
-}
 
 // mappings is the user's .usmap or .jmap, read when it is first needed.
 type mappings struct {
@@ -144,7 +132,7 @@ func (t *translations) load() (map[textID]string, []File, error) {
 }
 
 func readLocres(f File) ([]locres.Namespace, error) {
-	data, err := readAll(f, locres.MaxSize)
+	data, err := asset.ReadAll(f.Main, locres.MaxSize)
 	if err != nil {
 		return nil, err
 	}

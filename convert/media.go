@@ -23,7 +23,7 @@ func (c *conversion) media(export int) *render.Media {
 	var err error
 	switch {
 	case c.pkg.Exports[export].Flags&asset.ObjectClassDefault != 0 || c.pkg.CheckData(export) != nil:
-	case mesh.IsMesh(c.job, c.pkg, export):
+	case mesh.IsMesh(c.pkg, export):
 		found, err = c.meshSummary(export)
 	case c.hasClass(export, "/Script/Engine", "SoundWave"):
 		found, err = soundSummary(c.soundWave(export))

@@ -55,7 +55,7 @@ type compressedBulk struct {
 func openCompressedBulk(stored *io.SectionReader) (*io.SectionReader, error) {
 	const longestHeader = 128
 	header := make([]byte, min(stored.Size(), longestHeader))
-	if err := readFull(stored, header, 0); err != nil {
+	if err := ReadFull(stored, header, 0); err != nil {
 		return nil, err
 	}
 	c := NewCursor(header, nil)
@@ -109,7 +109,7 @@ func (b *compressedBulk) readBlockTable(at int64) error {
 		return malformed("its compressed bulk data is cut short")
 	}
 	table := make([]byte, blocks*entrySize)
-	if err := readFull(b.stored, table, at); err != nil {
+	if err := ReadFull(b.stored, table, at); err != nil {
 		return err
 	}
 	c := NewCursor(table, nil)
@@ -147,7 +147,7 @@ func (b *compressedBulk) block(block int64) ([]byte, error) {
 		return b.lastData, nil
 	}
 	stored := make([]byte, b.starts[block+1]-b.starts[block])
-	if err := readFull(b.stored, stored, b.starts[block]); err != nil {
+	if err := ReadFull(b.stored, stored, b.starts[block]); err != nil {
 		return nil, err
 	}
 	data := make([]byte, b.rawSize(block))

@@ -33,7 +33,7 @@ func (c *concatenation) ReadAt(p []byte, off int64) (int, error) {
 	for i := sort.Search(len(c.ends), func(i int) bool { return c.ends[i] > off }); done < len(p); i++ {
 		r, left := c.ranges[i], c.ends[i]-off
 		part := p[done:][:min(int64(len(p)-done), left)]
-		if err := readFull(r.From, part, r.Offset+r.Size-left); err != nil {
+		if err := ReadFull(r.From, part, r.Offset+r.Size-left); err != nil {
 			return done, err
 		}
 		done, off = done+len(part), off+int64(len(part))

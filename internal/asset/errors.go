@@ -38,8 +38,9 @@ func unsupported(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrUnsupported, fmt.Sprintf(format, args...))
 }
 
-// readFull fills p from a range that the caller knows to lie inside r.
-func readFull(r io.ReaderAt, p []byte, off int64) error {
+// ReadFull fills p from a range that the caller knows to lie inside r. It fails
+// with a ReadError.
+func ReadFull(r io.ReaderAt, p []byte, off int64) error {
 	if len(p) == 0 {
 		return nil
 	}
@@ -47,8 +48,23 @@ func readFull(r io.ReaderAt, p []byte, off int64) error {
 	if n == len(p) {
 		return nil
 	}
+	if IsReadError(err) {
+		return err
+	}
 	if err == nil || errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
 	}
 	return &ReadError{err}
+}
+
+// ReadAll returns a whole file, unless it is longer than a limit.
+func ReadAll(file *io.SectionReader, limit int64) ([]byte, error) {
+	if file.Size() > limit {
+		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", file.Size(), limit)
+	}
+	data := make([]byte, file.Size())
+	if err := ReadFull(file, data, 0); err != nil {
+		return nil, err
+	}
+	return data, nil
 }

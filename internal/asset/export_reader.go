@@ -105,7 +105,7 @@ func (r *ExportReader) moveWindow(size int64) {
 	}
 	r.window = r.window[:size]
 	r.windowStart = r.pos
-	if err := readFull(r.data, r.window, r.pos); err != nil {
+	if err := ReadFull(r.data, r.window, r.pos); err != nil {
 		r.window = r.window[:0]
 		r.Fail(err)
 	}

@@ -48,7 +48,7 @@ func (h *head) extend(size int64) error {
 		return unsupported("its header of %d bytes is past the limit of %d", size, MaxHeaderSize)
 	}
 	data := slices.Grow(h.data, int(size)-have)[:size]
-	if err := readFull(h.file, data[have:], int64(have)); err != nil {
+	if err := ReadFull(h.file, data[have:], int64(have)); err != nil {
 		return err
 	}
 	h.data = data

@@ -45,7 +45,7 @@ func (h *head) isLegacy() bool { return isTag(uint32(h.u32(0))) }
 // IsLegacy reports whether a file starts as a legacy header does, sound or not.
 func IsLegacy(r io.ReaderAt) bool {
 	var first [4]byte
-	return readFull(r, first[:], 0) == nil && isTag(le.Uint32(first[:]))
+	return ReadFull(r, first[:], 0) == nil && isTag(le.Uint32(first[:]))
 }
 
 // A table is the count and offset of a section.

@@ -241,7 +241,7 @@ func (l *Library) peekMainStore() (*store, error) {
 	}
 	f := slices.MaxFunc(headers, func(a, b File) int { return cmp.Compare(a.Main.Size(), b.Main.Size()) })
 	start := make([]byte, 8)
-	if err := readFull(f.Main, start[:min(8, f.Main.Size())], 0); err != nil {
+	if err := ReadFull(f.Main, start[:min(8, f.Main.Size())], 0); err != nil {
 		return nil, err
 	}
 	c := NewCursor(start, nil)

@@ -41,7 +41,7 @@ func readWhole(f File) ([]byte, error) {
 		return nil, unsupported("a table of %d bytes is past the limit of %d", f.Main.Size(), MaxTableSize)
 	}
 	data := make([]byte, f.Main.Size())
-	return data, readFull(f.Main, data, 0)
+	return data, ReadFull(f.Main, data, 0)
 }
 
 // parseScripts reads UE5's one chunk, or UE4's two if names is not nil.

@@ -211,7 +211,7 @@ func (p *Package) searchedData(limit int64) (data []byte, whole bool, err error)
 	}
 	data = make([]byte, min(end-start, limit))
 	if len(data) > 0 {
-		err = readFull(p.data, data, start)
+		err = ReadFull(p.data, data, start)
 	}
 	return data, end-start <= limit, err
 }

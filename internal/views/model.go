@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/uefs/uefs/internal/asset"
-	"github.com/uefs/uefs/internal/asset/schema"
 	"github.com/uefs/uefs/internal/layout"
 	"github.com/uefs/uefs/internal/media/gltf"
 	"github.com/uefs/uefs/internal/media/mesh"
@@ -26,9 +25,9 @@ func modelView() *View {
 	}
 }
 
-func findMeshes(f *File, p *asset.Package) (exports []int, err error) {
+func findMeshes(_ *File, p *asset.Package) (exports []int, err error) {
 	for export := range p.Exports {
-		if mesh.IsMesh(f.Job(), p, export) {
+		if mesh.IsMesh(p, export) {
 			exports = append(exports, export)
 		}
 	}
@@ -36,13 +35,7 @@ func findMeshes(f *File, p *asset.Package) (exports []int, err error) {
 }
 
 func modelOptions(f *File) gltf.Options {
-	mappings := func() *schema.Mappings {
-		if file := f.Catalog.Install.Mappings; file != nil {
-			f.Touch(file.ModTime())
-		}
-		return f.Catalog.Mappings()
-	}
-	return gltf.Options{Nanite: f.Options.IsOn(naniteFlag.Name), Mappings: mappings}
+	return gltf.Options{Nanite: f.Options.IsOn(naniteFlag.Name), Mappings: f.Mappings}
 }
 
 // examineMesh leaves the size to openMesh, so that a listing follows no materials.

@@ -65,12 +65,9 @@ func writeRegistryJSON(f *File, to io.Writer) error {
 }
 
 func parseWhole[Parsed any](origin tree.Stored, limit int64, parse func([]byte) (*Parsed, error)) (*Parsed, error) {
-	if origin.Size() > limit {
-		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", origin.Size(), limit)
-	}
-	data := make([]byte, origin.Size())
-	if _, err := io.ReadFull(origin.Reader(), data); err != nil {
-		return nil, &asset.ReadError{Err: err}
+	data, err := asset.ReadAll(origin.Reader(), limit)
+	if err != nil {
+		return nil, err
 	}
 	return parse(data)
 }

@@ -2,7 +2,6 @@ package audio
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 
@@ -15,16 +14,7 @@ func ReadFull(stream *io.SectionReader, p []byte, offset int64) error {
 	if offset < 0 || offset > stream.Size()-int64(len(p)) {
 		return cutShort(stream, offset, len(p))
 	}
-	n, err := stream.ReadAt(p, offset)
-	switch {
-	case n == len(p):
-		return nil
-	case asset.IsReadError(err):
-		return err
-	case err == nil || errors.Is(err, io.EOF):
-		return &asset.ReadError{Err: io.ErrUnexpectedEOF}
-	}
-	return &asset.ReadError{Err: err}
+	return asset.ReadFull(stream, p, offset)
 }
 
 func cutShort(stream *io.SectionReader, offset int64, n int) error {

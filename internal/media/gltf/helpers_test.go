@@ -28,7 +28,7 @@ func subjectIn(t testing.TB, game asset.Resolver, f asset.File) subject {
 		t.Fatal(err)
 	}
 	for export := range p.Exports {
-		if mesh.IsMesh(job, p, export) {
+		if mesh.IsMesh(p, export) {
 			return subject{job, p, export}
 		}
 	}

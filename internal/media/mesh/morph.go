@@ -50,7 +50,7 @@ func (s *source) addMorphs(m *Mesh, propertiesEnd int64, lod skeletalChoice) err
 func (s *source) morphs(propertiesEnd int64, lod skeletalChoice) ([]Morph, error) {
 	var exports []int
 	for export := range s.pkg.Exports {
-		if int(s.pkg.Exports[export].Outer) == s.export+1 && hasClass(s.job, s.pkg, export, "MorphTarget") {
+		if int(s.pkg.Exports[export].Outer) == s.export+1 && morphTargets.Has(s.pkg, export) {
 			exports = append(exports, export)
 		}
 	}

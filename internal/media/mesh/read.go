@@ -19,21 +19,15 @@ var (
 )
 
 // IsMesh reports whether an export is a StaticMesh or a SkeletalMesh.
-func IsMesh(job *asset.Job, p *asset.Package, export int) bool {
-	return hasClass(job, p, export, "StaticMesh") || hasClass(job, p, export, "SkeletalMesh")
+func IsMesh(p *asset.Package, export int) bool {
+	return staticMeshes.Has(p, export) || skeletalMeshes.Has(p, export)
 }
 
-// hasClass also knows the class by its id, for a mod with no global container.
-func hasClass(job *asset.Job, p *asset.Package, export int, class string) bool {
-	e := &p.Exports[export]
-	switch {
-	case e.Class >= 0 || e.Flags&asset.ObjectClassDefault != 0:
-		return false
-	case p.Zen != nil:
-		return p.Imports[-1-e.Class].ID == asset.ScriptID("/Script/Engine", class)
-	}
-	return job.Object(p, e.Class).Name == class
-}
+var (
+	staticMeshes   = asset.NewNativeClasses("/Script/Engine", "StaticMesh")
+	skeletalMeshes = asset.NewNativeClasses("/Script/Engine", "SkeletalMesh")
+	morphTargets   = asset.NewNativeClasses("/Script/Engine", "MorphTarget")
+)
 
 // Read finds the first LOD that has vertices in an export for which IsMesh holds.
 // Mappings may be nil: they only add what lies in the properties.
@@ -55,7 +49,7 @@ func (s *source) read() (*Mesh, error) {
 	if err := s.pkg.CheckData(s.export); err != nil {
 		return nil, err
 	}
-	if hasClass(s.job, s.pkg, s.export, "SkeletalMesh") {
+	if skeletalMeshes.Has(s.pkg, s.export) {
 		return s.skeletalMesh()
 	}
 	return s.staticMesh()

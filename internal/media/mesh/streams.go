@@ -1,7 +1,6 @@
 package mesh
 
 import (
-	"errors"
 	"io"
 	"sync"
 
@@ -24,22 +23,10 @@ func withBytes(data *io.SectionReader, offset int64, size int, use func([]byte) 
 		*buffer = make([]byte, size)
 	}
 	raw := (*buffer)[:size]
-	if err := ReadFull(data, raw, offset); err != nil {
+	if err := asset.ReadFull(data, raw, offset); err != nil {
 		return err
 	}
 	return use(raw)
-}
-
-// ReadFull fills p from a range that the caller knows to lie inside data.
-func ReadFull(data io.ReaderAt, p []byte, offset int64) error {
-	n, err := data.ReadAt(p, offset)
-	switch {
-	case n == len(p):
-		return nil
-	case err == nil || errors.Is(err, io.EOF):
-		err = io.ErrUnexpectedEOF
-	}
-	return &asset.ReadError{Err: err}
 }
 
 // A decoder fills items from fields that are stride bytes apart. It takes many at

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/uefs/uefs/internal/media/mesh"
+	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/wire"
 )
 
@@ -75,7 +75,7 @@ func (m *model) readPage(number int) (*page, error) {
 		return nil, damaged(number, errPlace)
 	}
 	data := make([]byte, place.Size)
-	if err := mesh.ReadFull(holder, data, place.Offset); err != nil {
+	if err := asset.ReadFull(holder, data, place.Offset); err != nil {
 		return nil, err
 	}
 	p, err := m.parsePage(data)
