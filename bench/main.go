@@ -39,8 +39,8 @@ Peers named by a variable: UEFS_OOZ (a library), UEFS_VGMSTREAM, UEFS_UMODEL, UE
 
 type settings struct {
 	program, before, fixtures, dir, chart string
-	keep                          bool
-	rounds                        int
+	keep                                  bool
+	rounds                                int
 }
 
 func main() {

@@ -25,7 +25,7 @@ func containerKey(name string) string { return tree.Fold(path.Base(name)) }
 func (g *gaps) init(games [2]*Build) (all []Gap) {
 	for _, side := range sides {
 		g.failed[side] = map[string]*tree.Gap{}
-		for _, gap := range slices.Concat(games[side].UnlistedFolders, games[side].Gaps) {
+		for _, gap := range games[side].Gaps {
 			all = append(all, Gap{side, gap})
 			isNamesake := func(c *install.Container) bool { return containerKey(c.Name) == containerKey(gap.Container) }
 			if !slices.ContainsFunc(games[side].Containers, isNamesake) { // a loose file or a folder

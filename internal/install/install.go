@@ -34,8 +34,6 @@ type Install struct {
 	Mappings *diskfile.File
 	// Gaps say which containers, or paths in them, the index lacks, and why.
 	Gaps []tree.Gap
-	// UnlistedFolders are the folders on disk that could not be searched.
-	UnlistedFolders []tree.Gap
 	// IsPlainFolder is set if the source was opened under Options.PlainFolder.
 	IsPlainFolder bool
 

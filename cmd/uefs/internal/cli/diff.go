@@ -14,7 +14,6 @@ import (
 
 	"github.com/uefs/uefs/cmd/uefs/internal/console"
 	"github.com/uefs/uefs/internal/diff"
-	"github.com/uefs/uefs/internal/tree"
 	"github.com/uefs/uefs/internal/views"
 )
 
@@ -57,6 +56,7 @@ status is 0 if all is the same, 1 if not, and 2 if anything was not compared.
 		Args: operands("OLD", "NEW", "[PATTERN...]"),
 	}
 	output, flags, old := addFormatFlag(command, formatMarkdown, formatHTML), addTreeFlags(command), &oldFlags{}
+	selected := addClassFlag(command)
 	f := command.Flags()
 	f.Lookup("with").Usage = "lay a further `SOURCE` over NEW, such as a mod; repeatable, the last wins"
 	f.StringArrayVar(&old.with, "old-with", nil, "lay a further `SOURCE` over OLD; repeatable")
@@ -64,9 +64,8 @@ status is 0 if all is the same, 1 if not, and 2 if anything was not compared.
 	f.StringVar(&old.engine, "old-engine", "", "`RELEASE` of OLD, if not that of --engine")
 	f.StringVar(&old.trace, "old-trace", "", "trace `FILE` for OLD, if not that of --trace")
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		filter, err := tree.NewFilter(args[2:])
-		if err != nil {
-			return wrongUsage(err)
+		if err := selected.parse(args[2:]); err != nil {
+			return err
 		}
 		games, err := a.openSides(args[0], args[1], flags, old)
 		if err != nil {
@@ -74,7 +73,8 @@ status is 0 if all is the same, 1 if not, and 2 if anything was not compared.
 		}
 		defer games[diff.Old].Close()
 		defer games[diff.New].Close()
-		return a.diff(games, [2]string(args), filter, *output)
+		selected.bind(games[diff.Old].Game, games[diff.New].Game)
+		return a.diff(games, [2]string(args), selected, *output)
 	}
 	return command
 }
@@ -96,11 +96,11 @@ func (a *app) openSides(before, after string, flags *treeFlags, old *oldFlags) (
 	}, a.console.Warn)
 }
 
-func (a *app) diff(games [2]*diff.Build, names [2]string, filter *tree.Filter, output format) error {
+func (a *app) diff(games [2]*diff.Build, names [2]string, selected *selection, output format) error {
 	ctx, release := interruptible()
 	defer release()
 	bar := a.console.Bar("comparing")
-	options := diff.Options{Filter: filter, Meter: bar}
+	options := diff.Options{Filter: selected.filter, Meter: bar}
 	if output == formatHTML {
 		options.PictureBytes = pagePictures
 	}
@@ -126,7 +126,7 @@ func (a *app) diff(games [2]*diff.Build, names [2]string, filter *tree.Filter, o
 		a.console.Note(fmt.Sprintf("%s has far fewer files than %s; if it is a mod or a patch, see what it changes with: uefs diff --with %[1]s %[2]s %[2]s",
 			names[diff.New], names[diff.Old]))
 	}
-	missing := a.reportUnused(filter, games[diff.New].Views)
+	missing := a.reportUnmatched(selected)
 	switch {
 	case err != nil:
 		return err
