@@ -1,11 +1,10 @@
 package asset
 
 import (
-	"cmp"
+	"hash/maphash"
 	"iter"
 	"maps"
-	"slices"
-	"sort"
+	"math/bits"
 )
 
 // PackageIDs are ids of packages as they are stored, eight bytes each.
@@ -22,9 +21,6 @@ func (ids PackageIDs) All() iter.Seq[uint64] {
 	}
 }
 
-// With appends an id.
-func (ids PackageIDs) With(id uint64) PackageIDs { return le.AppendUint64(ids, id) }
-
 func (ids PackageIDs) at(i int) uint64 { return le.Uint64(ids[8*i:]) }
 
 // ImportLists are what a container header says that each of its packages imports.
@@ -32,8 +28,8 @@ type ImportLists struct {
 	ids     PackageIDs
 	entries []byte
 	form    entryForm
-	// ascending orders the ids. It is nil if they are in order already, as is usual.
-	ascending []int32
+	// slots is an open-addressed table of each package's place in the header, plus 1.
+	slots     []uint32
 	redirects map[uint64]uint64
 }
 
@@ -73,7 +69,7 @@ func ReadImportLists(f File) (*ImportLists, error) {
 		if used, fits := l.measure(); fits && (s.version != storeUE4 || used == len(l.entries)) {
 			s.readRedirects(&c)
 			l.redirects = s.redirects
-			l.sortIDs()
+			l.hashIDs()
 			return l, nil
 		}
 	}
@@ -120,25 +116,23 @@ func (l *ImportLists) measure() (used int, fits bool) {
 	return used, used <= len(l.entries)
 }
 
-func (l *ImportLists) sortIDs() {
-	for i := 1; i < l.count(); i++ {
-		if l.ids.at(i-1) <= l.ids.at(i) {
-			continue
-		}
-		l.ascending = make([]int32, l.count())
-		for place := range l.ascending {
-			l.ascending[place] = int32(place)
-		}
-		slices.SortFunc(l.ascending, func(a, b int32) int { return cmp.Compare(l.ids.at(int(a)), l.ids.at(int(b))) })
-		return
+func (l *ImportLists) hashIDs() {
+	l.slots = make([]uint32, 1<<bits.Len(uint(2*l.count())))
+	for place := range l.count() {
+		*l.slotFor(l.ids.at(place)) = uint32(place + 1)
 	}
 }
 
-func (l *ImportLists) placeOf(rank int) int {
-	if l.ascending == nil {
-		return rank
+// slotSeed is random, so that a header cannot choose ids that all collide.
+var slotSeed = maphash.MakeSeed()
+
+func (l *ImportLists) slotFor(id uint64) *uint32 {
+	for i := maphash.Comparable(slotSeed, id); ; i++ {
+		slot := &l.slots[i&uint64(len(l.slots)-1)]
+		if *slot == 0 || l.ids.at(int(*slot-1)) == id {
+			return slot
+		}
 	}
-	return int(l.ascending[rank])
 }
 
 // Of returns what a package imports, if the header lists that package. A nil
@@ -147,11 +141,11 @@ func (l *ImportLists) Of(id uint64) (PackageIDs, bool) {
 	if l == nil {
 		return nil, false
 	}
-	rank := sort.Search(l.count(), func(rank int) bool { return l.ids.at(l.placeOf(rank)) >= id })
-	if rank == l.count() || l.ids.at(l.placeOf(rank)) != id {
+	slot := *l.slotFor(id)
+	if slot == 0 {
 		return nil, false
 	}
-	start, size := l.span(l.placeOf(rank))
+	start, size := l.span(int(slot - 1))
 	return l.entries[start : start+size : start+size], true
 }
 

@@ -1,7 +1,6 @@
 package references
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -39,10 +38,6 @@ type Result struct {
 	References []Reference
 	// Gaps are the packages whose references could not be read.
 	Gaps []tree.Gap
-}
-
-func (r *Result) sort() {
-	slices.SortFunc(r.References, func(a, b Reference) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // A Graph is the references between the packages of a merged tree. It reads nothing
@@ -143,7 +138,7 @@ func (g *Graph) gap(s tree.Stored, err error) tree.Gap {
 
 // finish sorts a result, and fails if the search was cut short.
 func finish(ctx context.Context, r Result) (Result, error) {
-	r.sort()
-	slices.SortFunc(r.Gaps, func(a, b tree.Gap) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(r.References, func(a, b Reference) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(r.Gaps, func(a, b tree.Gap) int { return strings.Compare(a.Path, b.Path) })
 	return r, context.Cause(ctx)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/parallel"
 	"github.com/uefs/uefs/internal/tree"
 )
 
@@ -36,6 +37,13 @@ type edge struct {
 
 func (g *Graph) users(ctx context.Context, target tree.Stored, targetIDs func(*userSearch) []uint64, search Search) (Result, error) {
 	u := &userSearch{Graph: g, Search: search, packages: g.layout.Packages()}
+	// Every layer is needed, and workers that open them on demand would all wait for one.
+	parallel.For(len(g.layers), func(layer int) {
+		_, _ = g.layers[layer].header() // each package that needs it gives the cause
+		if !search.HardOnly {
+			g.layers[layer].all()
+		}
+	})
 	all, gaps := g.listsOf(ctx, u.packages, search)
 	u.findReplaced()
 	ids := targetIDs(u)

@@ -76,7 +76,7 @@ func (w *walker) examineAll(files []Stored) {
 }
 
 func (w *walker) isKept(s Stored) (bool, error) {
-	if w.keeps == nil || s.IsDir() || s.index == w.tree.meta.index && s.Number() > 0 {
+	if w.keeps == nil || s.IsDir() || s.index == w.tree.meta.index && s.Number() > 0 { // those stand for folders
 		return true, nil
 	}
 	return w.keeps(s)
