@@ -265,6 +265,9 @@ func TestExtractWithDeps(t *testing.T) {
 	u.uefs("extract", "--with-deps", "Paks", "out", "/Game/Keeper", "/Game/Skin", "Orphan.uasset").exits(0).saysInOneLine("lack 1 imported package", "/Game/Gone")
 	equal(t, "extracted", slices.Sorted(maps.Keys(contents(t, u.path("out")))),
 		[]string{keeperStem + ".uasset", "P/Content/Orphan.uasset", skinStem + ".uasset", iconsStem + ".uasset", iconsStem + ".ubulk"})
+	// A package that is both selected and imported comes whole.
+	u.uefs("extract", "--with-deps", "Paks", "part", "Skin.uasset", "/Game/UI/Icons.uasset").exits(0).isQuiet()
+	equal(t, "part", slices.Sorted(maps.Keys(contents(t, u.path("part")))), []string{skinStem + ".uasset", iconsStem + ".uasset", iconsStem + ".ubulk"})
 }
 
 func TestInfoFitsAPageAndSaysWhatIsNeeded(t *testing.T) {

@@ -10,12 +10,27 @@ import (
 	"github.com/uefs/uefs/internal/tree"
 )
 
-// Dependencies returns the packages that some others refer to. It fails only if ctx ends.
-func (g *Graph) Dependencies(ctx context.Context, of []tree.Stored, search Search) (Result, error) {
+// Dependencies returns the packages that one refers to. It fails only if ctx ends.
+func (g *Graph) Dependencies(ctx context.Context, of tree.Stored, search Search) (Result, error) {
+	result, err := g.dependencies(ctx, []tree.Stored{of}, search)
+	result.References = slices.DeleteFunc(result.References, func(r Reference) bool { return r.Package == of })
+	return result, err
+}
+
+// Imports returns all that some packages import, at any depth. That may include some
+// of themselves.
+func (g *Graph) Imports(ctx context.Context, of []tree.Stored) (Result, error) {
+	return g.dependencies(ctx, of, Search{HardOnly: true, Recursive: true})
+}
+
+func (g *Graph) dependencies(ctx context.Context, of []tree.Stored, search Search) (Result, error) {
 	search.Meter = nil // the total is not known
-	d := &dependencySearch{Graph: g, Search: search, ctx: ctx, reached: map[tree.Stored]bool{}, absent: map[string]bool{}}
+	d := &dependencySearch{
+		Graph: g, Search: search, ctx: ctx,
+		starts: map[tree.Stored]bool{}, reached: map[tree.Stored]bool{}, absent: map[string]bool{},
+	}
 	for _, s := range of {
-		d.reached[s] = true
+		d.starts[s] = true
 	}
 	// All that hard references reach comes first, so that the rest is soft.
 	d.follow(of, false)
@@ -26,8 +41,8 @@ func (g *Graph) Dependencies(ctx context.Context, of []tree.Stored, search Searc
 type dependencySearch struct {
 	*Graph
 	Search
-	ctx     context.Context
-	reached map[tree.Stored]bool
+	ctx             context.Context
+	starts, reached map[tree.Stored]bool
 	// absent holds the folded paths of the absent packages that have been reached.
 	absent map[string]bool
 	// postponed are the soft references of the packages that hard ones have reached.
@@ -65,7 +80,7 @@ func (d *dependencySearch) reach(references []Reference, soft bool) (next []tree
 		case !isAbsent && !d.reached[r.Package]:
 			d.reached[r.Package] = true
 			r.Path = r.Package.Path()
-			if d.Recursive {
+			if d.Recursive && !d.starts[r.Package] {
 				next = append(next, r.Package)
 			}
 		default:
@@ -100,7 +115,7 @@ func (d *dependencySearch) resolve(user tree.Stored, l lists) (references []Refe
 // A nameBook is what one package calls those that it refers to.
 type nameBook struct {
 	uses map[uint64]asset.Use
-	// guessed is set if some import has only an id.
+	// guessed is made for the first import that has only an id.
 	guessed map[uint64]string
 	opened  *asset.Package
 }

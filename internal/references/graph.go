@@ -34,7 +34,7 @@ type Search struct {
 
 // A Result is what a search found.
 type Result struct {
-	// References are sorted by path. They never include the packages asked about.
+	// References are sorted by path. A package is never its own.
 	References []Reference
 	// Gaps are the packages whose references could not be read.
 	Gaps []tree.Gap

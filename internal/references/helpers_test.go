@@ -82,7 +82,7 @@ func (g openGame) lines(result references.Result, err error) (lines []string) {
 
 func (g openGame) deps(s tree.Stored, search references.Search) []string {
 	g.t.Helper()
-	return g.lines(g.graph.Dependencies(g.t.Context(), []tree.Stored{s}, search))
+	return g.lines(g.graph.Dependencies(g.t.Context(), s, search))
 }
 
 func (g openGame) users(s tree.Stored, search references.Search) []string {

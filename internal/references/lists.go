@@ -22,7 +22,7 @@ type record []byte
 
 const (
 	recordHeader = 20
-	// listedElsewhere takes the place of the size if only a container header has the list.
+	// listedElsewhere takes the place of the size if the list is left to a container header.
 	listedElsewhere = 1<<32 - 1
 )
 
@@ -70,7 +70,11 @@ func (g *Graph) readRecord(s tree.Stored, hardOnly bool) (r record, err error) {
 	if err != nil {
 		return nil, err
 	}
-	uses, hasHard := p.HardUses()
+	var uses []asset.Use
+	hasHard := false
+	if _, isListed := g.listedInOwnHeader(s); !isListed {
+		uses, hasHard = p.HardUses()
+	}
 	hardSize := uint32(8 * len(uses))
 	if !hasHard {
 		hardSize = listedElsewhere

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/console"
@@ -15,7 +16,11 @@ import (
 func (a *app) printCoverage(containers []install.Description) {
 	replays := slices.DeleteFunc(slices.Clone(containers), func(c install.Description) bool { return c.Coverage == nil })
 	for _, c := range replays {
-		line := func(format string, args ...any) { fmt.Fprintln(a.out, console.Message(fmt.Sprintf(format, args...))) }
+		line := func(format string, args ...any) {
+			text := console.Message(fmt.Sprintf(format, args...))
+			words := strings.TrimLeft(text, " ")
+			a.printWrapped(text[:len(text)-len(words)], words)
+		}
 		fmt.Fprintln(a.out)
 		line("%s (method: %s)", c.Name, c.Coverage.Method)
 		for _, s := range c.Coverage.Streams {

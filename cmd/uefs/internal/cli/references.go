@@ -127,7 +127,7 @@ func findDependencies(ctx context.Context, g *game.Game, asset string, search re
 	if err != nil {
 		return references.Result{}, err
 	}
-	return references.New(g.Catalog).Dependencies(ctx, []tree.Stored{user}, search)
+	return references.New(g.Catalog).Dependencies(ctx, user, search)
 }
 
 var errNoPackage = errors.New("no such package")
@@ -205,7 +205,7 @@ func (a *app) addDependencies(ctx context.Context, g *game.Game, files []tree.Fi
 			selected = append(selected, owner)
 		}
 	}
-	result, err := references.New(g.Catalog).Dependencies(ctx, selected, references.Search{HardOnly: true, Recursive: true})
+	result, err := references.New(g.Catalog).Imports(ctx, selected)
 	if err != nil {
 		return nil, 0, err
 	}
