@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	// Hub is a package of a linked game. One package in HubEvery imports it, and as many
+	// Hub is a package of a linked game that many others use.
+	Hub = "/Game/Hub"
+	// HubEvery is how many packages there are for each that imports the Hub. As many
 	// have a soft reference to it.
-	Hub      = "/Game/Hub"
 	HubEvery = 100
 	// TextureEvery is how many packages of a linked game there are for each texture.
 	TextureEvery = 4

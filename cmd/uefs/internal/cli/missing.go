@@ -38,13 +38,9 @@ func switchesFor(name string) (switches []string) {
 
 func isSlash(r rune) bool { return r == '/' || r == '\\' }
 
-func missingSwitches(name string, options views.Options) []string {
-	return slices.DeleteFunc(switchesFor(name), options.IsOn)
-}
-
 // missingFlags is advice on the flags that would give the tree a name or a glob.
 func missingFlags(g *game.Game, name string) string {
-	if switches := missingSwitches(name, g.Views); len(switches) > 0 {
+	if switches := slices.DeleteFunc(switchesFor(name), g.Views.IsOn); len(switches) > 0 {
 		return needing(switches)
 	}
 	isZen := func(s tree.Stored) bool {
@@ -61,9 +57,6 @@ func missingFlags(g *game.Game, name string) string {
 }
 
 func needing(flags []string) string {
-	if len(flags) == 0 {
-		return ""
-	}
 	return "; such files need --" + strings.Join(flags, " and --")
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/uefs/uefs/internal/game"
 	"github.com/uefs/uefs/internal/tree"
-	"github.com/uefs/uefs/internal/views"
 )
 
 const patternHelp = `A PATTERN is a path or a glob, and ignores case. * stays within a folder, **
@@ -76,18 +75,6 @@ func (a *app) reportUnmatched(s *selection) (missing bool) {
 		a.console.Error(notInTree(g, path))
 	}
 	return s.classes.report(a.console) || len(paths) > 0
-}
-
-// reportUnused is reportUnmatched for a filter that is bound to no game.
-func (a *app) reportUnused(filter *tree.Filter, options views.Options) (missing bool) {
-	paths, globs := filter.Unused()
-	for _, glob := range globs {
-		a.console.Warn(fmt.Errorf("nothing matches %s%s", glob, needing(missingSwitches(glob, options))))
-	}
-	for _, path := range paths {
-		a.console.Error(fmt.Errorf("%s: no such file in the tree%s", path, needing(missingSwitches(path, options))))
-	}
-	return len(paths) > 0
 }
 
 // fileError notes why a file is left out. reportFileErrors says it, once the files
