@@ -250,9 +250,9 @@ lengths:
 symbol:
 	MOVBLZX (SP)(CX*1), AX
 	MOVBLZX (huffmanCode_alphabet+alphabet_symbols)(DI)(CX*1), DX
-	MOVWLZX huffmanCode_counts(DI)(AX*2), BX
+	MOVL    huffmanCode_counts(DI)(AX*4), BX
 	LEAL    1(BX), R8
-	MOVW    R8, huffmanCode_counts(DI)(AX*2)
+	MOVL    R8, huffmanCode_counts(DI)(AX*4)
 	SHLL    $8, AX
 	ADDL    BX, AX
 	MOVB    DX, huffmanCode_byLength(DI)(AX*1)

@@ -27,9 +27,10 @@ func startBothFast(t *[2]triple, table *huffmanTable) {
 
 // safeRounds returns a number of rounds that stay within the output and the data.
 // A round loads eight bytes from each stream, and moves it on by at most seven.
+// It stores one byte more than it decodes.
 func (t *triple) safeRounds() int {
 	left := len(t.data) - int(max(t.positions[0], t.positions[1], t.positions[2])/8)
-	return min(len(t.out)/huffmanRound, (left-1)/7)
+	return min((len(t.out)-1)/huffmanRound, (left-1)/7)
 }
 
 func (s *tansStreams) startFast(slots *[maxTANSSlots]tansSlot) {

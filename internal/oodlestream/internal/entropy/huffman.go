@@ -25,7 +25,7 @@ const (
 // decode decodes a Huffman array of one triple of streams, or of two.
 func (h *huffmanCode) decode(out []byte, payload bitstream.Bytes, twoTriples bool, wanted int) error {
 	r := bitstream.Reader{Region: payload}
-	h.counts = [16]uint16{}
+	clear(h.counts[:])
 	ok := false
 	switch r.Bits(2) {
 	case formList:
@@ -91,9 +91,13 @@ type triple struct {
 	split     uint // where stream 2 starts
 }
 
+// init starts a zero triple, and reports whether data has room for its streams.
 func (t *triple) init(out []byte, data bitstream.Bytes) bool {
 	split, ok := data.LittleEndian(2)
-	*t = triple{out: out, data: data, positions: [3]uint{2: 8 * uint(split)}, split: uint(split)}
+	t.out = out
+	t.data = data
+	t.split = uint(split)
+	t.positions[2] = 8 * t.split
 	return ok && split <= len(data)
 }
 
@@ -103,21 +107,20 @@ func (t *triple) finish(table *huffmanTable) bool {
 	t.startFast(table)
 	t.wholeRounds(table)
 	// What is left is less than a round, or near an end of the data.
-	var occupied [3]uint
-	for stream, position := range t.positions {
-		var word uint64
-		for i := stream; i < len(t.out); i += 3 {
-			if i%huffmanRound < 3 {
-				word = loadLowFirst(t.data, position, stream == 1) >> (position % 8)
+	for out := t.out; len(out) > 0; {
+		round := out[:min(len(out), huffmanRound)]
+		for stream, position := range &t.positions {
+			word := loadLowFirst(t.data, position, stream == 1) >> (position % 8)
+			for i := stream; i < len(round); i += 3 {
+				position += uint(table.lengths[word%huffmanSlots])
+				word = table.take(&round[i], word)
 			}
-			entry := table[word%huffmanSlots]
-			t.out[i] = byte(entry >> 8)
-			word >>= entry & 63
-			position += uint(entry & 63)
+			t.positions[stream] = position
 		}
-		occupied[stream] = (position + 7) / 8
+		out = out[len(round):]
 	}
-	return occupied[0] == t.split && occupied[1]+occupied[2] == uint(len(t.data))
+	occupied := func(stream int) uint { return (t.positions[stream] + 7) / 8 }
+	return occupied(0) == t.split && occupied(1)+occupied(2) == uint(len(t.data))
 }
 
 // wholeRounds decodes for as long as every load lies within the data. A word is
@@ -141,14 +144,16 @@ func (t *triple) wholeRounds(table *huffmanTable) {
 		p2 = p2&^7 + uint(bits.LeadingZeros64(w2))
 		out = out[huffmanRound:]
 	}
-	t.out, t.positions = out, [3]uint{p0, p1, p2}
+	t.out = out
+	t.positions[0], t.positions[1], t.positions[2] = p0, p1, p2
 }
 
 // take decodes one symbol from word, and returns the bits that are left.
 func (table *huffmanTable) take(symbol *byte, word uint64) uint64 {
-	entry := table[word%huffmanSlots]
-	*symbol = byte(entry >> 8)
-	return word >> (entry & 63)
+	slot := word % huffmanSlots
+	word >>= table.lengths[slot] & 63
+	*symbol = table.symbols[slot]
+	return word
 }
 
 // loadLowFirst returns the eight bytes of a stream from the one that holds the

@@ -3,22 +3,23 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// Both loops keep the table in BX and the complement of its index mask in DX.
-// Any 11 bits are a valid index, and any entry has a length from 1 to 11.
-#define SYMBOL(bits, to) \
-	ANDNL   bits, DX, AX;   \
-	MOVWLZX (BX)(AX*2), AX; \
-	SHRXQ   AX, bits, bits; \
-	MOVB    AH, to
+// Both loops keep the table in BX. Any 11 bits are a valid index, and any entry
+// has a length from 1 to 11. The symbols of a round are gathered in a vector,
+// which is stored whole.
+#define GATHER(index, at, round) VPINSRB $(at), huffmanTable_symbols(BX)(index*1), round, round
 
 #define POSITION(stream) (triple_positions+8*stream)
 
 // Three streams are bound by latency, so a refill must not wait for a load. Each
 // has its bits, a count of them (in the low six bits of a register) and a pointer
 // to the bytes that come next, which are loaded early and shifted into place.
+// DX is the complement of the index mask.
 #define TAKE(bits, count, at) \
-	SYMBOL(bits, at(DI)); \
-	SUBL AX, count
+	ANDNL   bits, DX, CX;                       \
+	MOVBLZX huffmanTable_lengths(BX)(CX*1), AX; \
+	SHRXQ   AX, bits, bits;                     \
+	SUBL    AX, count;                          \
+	GATHER(CX, at, X0)
 
 #define TAKE_THREE(at) \
 	TAKE(R8, R11, (at));     \
@@ -68,7 +69,7 @@ TEXT ·huffmanThree(SB), NOSPLIT, $24-24
 	MOVL $63, BP
 	MOVQ triple_out(AX), DI
 	MOVQ (triple_out+8)(AX), CX
-	LEAQ -const_huffmanRound(DI)(CX*1), CX
+	LEAQ -16(DI)(CX*1), CX
 	MOVQ CX, lastRound
 	MOVQ triple_data(AX), R14
 	MOVQ R14, firstWord
@@ -100,11 +101,13 @@ round:
 	MOVQ   (R15), CX
 	TOP_UP(R10, R13)
 	ADDQ   CX, R15
+	VPXOR  X0, X0, X0
 	TAKE_THREE(0)
 	TAKE_THREE(3)
 	TAKE_THREE(6)
 	TAKE_THREE(9)
 	TAKE_THREE(12)
+	VMOVDQU X0, (DI)
 	ADDQ   $const_huffmanRound, DI
 
 next:
@@ -130,86 +133,96 @@ done:
 	MOVQ DI, ret+16(FP)
 	RET
 
-// Six streams leave no registers for counts. Each word is loaded with its top bit
-// set, so its leading zeros say how many bits have been shifted out. The address
-// that it came from is in the frame.
+// Six streams are bound by the number of instructions too, so their words are never
+// shifted. Each has a field for BEXTR instead: the width of an index, and in the low
+// byte the bits used of its word. The address of that word is in the frame.
 #define ADDRESS(index) (8*index)(SP)
+#define indexWidth (const_maxCodeLength<<8)
 
-#define LOAD_FORWARD(index, bits) \
-	LZCNTQ bits, CX;           \
-	SHRXL  R15, CX, AX;        \
-	MOVQ   ADDRESS(index), BP; \
-	MOVQ   R14, bits;          \
-	ORQ    (BP)(AX*1), bits;   \
-	ADDQ   AX, BP;             \
-	MOVQ   BP, ADDRESS(index); \
-	ANDL   $7, CX;             \
-	SHRXQ  CX, bits, bits
+// R15 is the field that gives the whole bytes used.
+#define LOAD_FORWARD(index, field, word) \
+	BEXTRL R15, field, AX;      \
+	MOVQ   ADDRESS(index), R14; \
+	MOVQ   (R14)(AX*1), word;   \
+	ADDQ   AX, R14;             \
+	MOVQ   R14, ADDRESS(index); \
+	ANDL   $(indexWidth+7), field
 
-#define LOAD_BACKWARD(index, bits) \
-	LZCNTQ bits, CX;           \
-	SHRXL  R15, CX, AX;        \
-	MOVQ   ADDRESS(index), BP; \
-	SUBQ   AX, BP;             \
-	MOVQ   (BP), bits;         \
-	MOVQ   BP, ADDRESS(index); \
-	BSWAPQ bits;               \
-	ORQ    R14, bits;          \
-	ANDL   $7, CX;             \
-	SHRXQ  CX, bits, bits
+#define LOAD_BACKWARD(index, field, word) \
+	BEXTRL R15, field, AX;      \
+	MOVQ   ADDRESS(index), R14; \
+	SUBQ   AX, R14;             \
+	MOVBEQ (R14), word;         \
+	MOVQ   R14, ADDRESS(index); \
+	ANDL   $(indexWidth+7), field
 
-#define TAKE_SIX(at) \
-	SYMBOL(R9, (at+1)(DI));  \
-	SYMBOL(R12, (at+1)(SI)); \
-	SYMBOL(R8, (at)(DI));    \
-	SYMBOL(R10, (at+2)(DI)); \
-	SYMBOL(R11, (at)(SI));   \
-	SYMBOL(R13, (at+2)(SI))
+#define SYMBOL(field, word, at) \
+	BEXTRQ field, word, AX;                       \
+	ADDB   huffmanTable_lengths(BX)(AX*1), field; \
+	GATHER(AX, at, X0)
 
-// OPEN_STREAM and CLOSE_STREAM turn a position into an address and a marker bit,
-// and back. BP is the stream's first word, and move is ADDQ or SUBQ.
-#define OPEN_STREAM(stream, index, bits, move) \
-	MOVQ  POSITION(stream)(AX), CX; \
-	MOVQ  BP, ADDRESS(index);       \
-	SHRXQ R15, CX, bits;            \
-	move  bits, ADDRESS(index);     \
-	ANDL  $7, CX;                   \
-	SHRXQ CX, R14, bits
+#define SYMBOLS(at, field0, field1, field2) \
+	SYMBOL(field1, DX, at+1); \
+	SYMBOL(field0, CX, at);   \
+	SYMBOL(field2, BP, at+2)
 
-#define CLOSE_STREAM(stream, bits, from, to) \
-	MOVQ   to, CX;           \
-	SUBQ   from, CX;         \
-	LZCNTQ bits, bits;       \
-	LEAQ   (bits)(CX*8), CX; \
-	MOVQ   CX, POSITION(stream)(AX)
+// The CPU overlaps the rounds of the two triples, which can thus share registers.
+#define ROUND(index, out, field0, field1, field2) \
+	LOAD_BACKWARD((index+1), field1, DX); \
+	LOAD_FORWARD((index), field0, CX);    \
+	LOAD_FORWARD((index+2), field2, BP);  \
+	VPXOR   X0, X0, X0;                   \
+	SYMBOLS(0, field0, field1, field2);   \
+	SYMBOLS(3, field0, field1, field2);   \
+	SYMBOLS(6, field0, field1, field2);   \
+	SYMBOLS(9, field0, field1, field2);   \
+	SYMBOLS(12, field0, field1, field2);  \
+	VMOVDQU X0, (out);                    \
+	ADDQ    $const_huffmanRound, out
+
+// OPEN_STREAM and CLOSE_STREAM turn a position into an address and a field, and
+// back. BP is the stream's first word, and move is ADDQ or SUBQ.
+#define OPEN_STREAM(stream, index, field, move) \
+	MOVQ POSITION(stream)(AX), field; \
+	MOVQ field, CX;                   \
+	SHRQ $3, CX;                      \
+	MOVQ BP, DX;                      \
+	move CX, DX;                      \
+	MOVQ DX, ADDRESS(index);          \
+	ANDL $7, field;                   \
+	ORL  $indexWidth, field
+
+#define CLOSE_STREAM(stream, field, from, to) \
+	MOVQ to, CX;                       \
+	SUBQ from, CX;                     \
+	LEAQ -indexWidth(field)(CX*8), CX; \
+	MOVQ CX, POSITION(stream)(AX)
 
 #define TO_LAST_WORD \
 	ADDQ (triple_data+8)(AX), BP; \
 	SUBQ $8, BP
 
-#define OPEN(index, out, bits0, bits1, bits2) \
-	MOVQ triple_out(AX), out;               \
-	MOVQ triple_data(AX), BP;               \
-	OPEN_STREAM(0, (index), bits0, ADDQ);   \
-	OPEN_STREAM(2, (index+2), bits2, ADDQ); \
-	TO_LAST_WORD;                           \
-	OPEN_STREAM(1, (index+1), bits1, SUBQ)
+#define OPEN(index, out, field0, field1, field2) \
+	MOVQ triple_out(AX), out;                \
+	MOVQ triple_data(AX), BP;                \
+	OPEN_STREAM(0, (index), field0, ADDQ);   \
+	OPEN_STREAM(2, (index+2), field2, ADDQ); \
+	TO_LAST_WORD;                            \
+	OPEN_STREAM(1, (index+1), field1, SUBQ)
 
-#define CLOSE(index, bits0, bits1, bits2) \
-	MOVQ triple_data(AX), BP;                       \
-	CLOSE_STREAM(0, bits0, BP, ADDRESS((index)));   \
-	CLOSE_STREAM(2, bits2, BP, ADDRESS((index+2))); \
-	TO_LAST_WORD;                                   \
-	CLOSE_STREAM(1, bits1, ADDRESS((index+1)), BP)
+#define CLOSE(index, field0, field1, field2) \
+	MOVQ triple_data(AX), BP;                        \
+	CLOSE_STREAM(0, field0, BP, ADDRESS((index)));   \
+	CLOSE_STREAM(2, field2, BP, ADDRESS((index+2))); \
+	TO_LAST_WORD;                                    \
+	CLOSE_STREAM(1, field1, ADDRESS((index+1)), BP)
 
 #define outEnd ADDRESS(6)
 
 // func huffmanSix(t *[2]triple, table *huffmanTable, rounds int)
 TEXT ·huffmanSix(SB), NOSPLIT, $56-24
 	MOVQ   table+8(FP), BX
-	MOVL   $~(const_huffmanSlots-1), DX
-	MOVQ   $(1<<63), R14
-	MOVL   $3, R15
+	MOVL   $(5<<8|3), R15
 	MOVQ   t+0(FP), AX
 	OPEN(0, DI, R8, R9, R10)
 	ADDQ   $triple__size, AX
@@ -219,21 +232,10 @@ TEXT ·huffmanSix(SB), NOSPLIT, $56-24
 	ADDQ   DI, CX
 	MOVQ   CX, outEnd
 
-	PCALIGN $32
+	PCALIGN $64
 round:
-	LOAD_BACKWARD(1, R9)
-	LOAD_BACKWARD(4, R12)
-	LOAD_FORWARD(0, R8)
-	LOAD_FORWARD(2, R10)
-	LOAD_FORWARD(3, R11)
-	LOAD_FORWARD(5, R13)
-	TAKE_SIX(0)
-	TAKE_SIX(3)
-	TAKE_SIX(6)
-	TAKE_SIX(9)
-	TAKE_SIX(12)
-	ADDQ $const_huffmanRound, DI
-	ADDQ $const_huffmanRound, SI
+	ROUND(0, DI, R8, R9, R10)
+	ROUND(3, SI, R11, R12, R13)
 	CMPQ DI, outEnd
 	JB   round
 

@@ -16,15 +16,17 @@ const (
 
 var errHuffmanCode = errors.New("bad Huffman code")
 
-// huffmanTable maps the next 11 bits of a stream to symbol<<8 | code length.
-type huffmanTable [huffmanSlots]uint16
+// huffmanTable maps the next 11 bits of a stream to a symbol and its code length.
+type huffmanTable struct {
+	lengths, symbols [huffmanSlots]byte
+}
 
 // huffmanCode reads the description of a code and builds its table.
 type huffmanCode struct {
 	table    huffmanTable
 	alphabet alphabet
 	// byLength lists the symbols of each code length, counts[length] of them.
-	counts   [16]uint16
+	counts   [16]uint32
 	byLength [16][256]byte
 }
 
@@ -125,17 +127,36 @@ var reversedCodes = func() (table [huffmanSlots]uint16) {
 func (h *huffmanCode) build() bool {
 	// Each codeword is placed once, in a table as wide as the codeword, and the
 	// table is doubled on the way to the next length.
-	code := 0
-	for length := 1; length <= maxCodeLength; length++ {
+	code := uint(0)
+	for length := uint(1); length <= maxCodeLength; length++ {
 		if code > 0 {
-			half := 1 << (length - 1)
-			copy(h.table[half:], h.table[:half])
+			double(&h.table.lengths, 1<<(length-1))
+			double(&h.table.symbols, 1<<(length-1))
 		}
-		step := huffmanSlots >> length
-		for _, symbol := range h.byLength[length][:h.counts[length]] {
-			h.table[reversedCodes[code%huffmanSlots]%huffmanSlots] = uint16(symbol)<<8 | uint16(length)
-			code += step
-		}
+		code = h.table.place(h.byLength[length][:h.counts[length]], length, code)
 	}
 	return code == huffmanSlots
+}
+
+// double copies the first entries of a column behind themselves. It may spoil more.
+func double(column *[huffmanSlots]byte, entries uint) {
+	const vector = 16
+	if entries <= vector {
+		*(*[vector]byte)(column[entries:]) = [vector]byte(column[:])
+		return
+	}
+	copy(column[entries:], column[:entries])
+}
+
+// place gives symbols of one length the codewords from code on, and returns the
+// next. A codeword is padded with zeros to 11 bits.
+func (table *huffmanTable) place(symbols []byte, length, code uint) uint {
+	step := uint(huffmanSlots) >> length
+	for _, symbol := range symbols {
+		slot := reversedCodes[code%huffmanSlots] % huffmanSlots
+		table.lengths[slot] = byte(length)
+		table.symbols[slot] = symbol
+		code += step
+	}
+	return code
 }

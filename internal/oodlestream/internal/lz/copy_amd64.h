@@ -2,7 +2,7 @@
 //
 //	DI  output           BX  literal run
 //	R9  literals         CX  match length
-//	DX  latest distance  R8, R13, R15 and Y1 to Y3 are scratch
+//	DX  latest distance  R8, R13, R15 and Y1 to Y4 are scratch
 //
 // Every loop keeps these bounds in its frame. It starts a command only while DI
 // is at most outLimit and R9 at most literalLimit, and the margins behind those
@@ -69,7 +69,9 @@ plainStep:                      \
 	JMP  done
 
 // Up to a distance of 32 the latest period stays in a register, because loading
-// what has only just been stored would stall.
+// what has only just been stored would stall. A chunk with few matches is mostly at
+// the initial distance of 8. There a vector is the one before it plus the literals
+// from 0, 8, 16 and 24 bytes back, for which Y4 keeps the previous ones.
 #define DELTA_RUN(done) \
 	XORL R8, R8;                \
 	MOVQ DI, R13;               \
@@ -79,12 +81,32 @@ plainStep:                      \
 	JA   deltaFar;              \
 	CMPQ DX, $16;               \
 	JA   deltaPeriod32;         \
+	CMPQ DX, $8;                \
+	JE   deltaWords;            \
 deltaPeriod16:                  \
 	VPADDB  (R9)(R8*1), X1, X1; \
 	VMOVDQU X1, (DI)(R8*1);     \
 	ADDQ DX, R8;                \
 	CMPQ R8, BX;                \
 	JB   deltaPeriod16;         \
+	JMP  done;                  \
+deltaWords:                     \
+	VPBROADCASTQ X1, Y1;        \
+	VPXOR Y4, Y4, Y4;           \
+deltaFourWords:                 \
+	VMOVDQU (R9)(R8*1), Y2;     \
+	VPERM2I128 $0x21, Y2, Y4, Y3; \
+	VPALIGNR $8, Y4, Y3, Y4;    \
+	VPADDB  Y3, Y4, Y4;         \
+	VPALIGNR $8, Y3, Y2, Y3;    \
+	VPADDB  Y2, Y3, Y3;         \
+	VPADDB  Y3, Y4, Y4;         \
+	VPADDB  Y4, Y1, Y1;         \
+	VMOVDQU Y1, (DI)(R8*1);     \
+	VMOVDQA Y2, Y4;             \
+	ADDQ $32, R8;               \
+	CMPQ R8, BX;                \
+	JB   deltaFourWords;        \
 	JMP  done;                  \
 deltaPeriod32:                  \
 	VPADDB  (R9)(R8*1), Y1, Y1; \
@@ -132,14 +154,14 @@ deltaFar:                       \
 	CMPQ R13, windowStart; \
 	JLT  leave
 
-// SHORT_MATCH copies a match of up to 32 bytes, unless it overlaps its source.
+// SHORT_MATCH copies a match that fits a vector, unless it overlaps its source.
 // That sends a distance of 0 to longMatch too, as a new distance never comes
 // with a length of 0.
-#define SHORT_MATCH \
-	CMPQ CX, DX;       \
-	JA   longMatch;    \
-	VMOVDQU (R13), Y1; \
-	VMOVDQU Y1, (DI);  \
+#define SHORT_MATCH(vector) \
+	CMPQ CX, DX;           \
+	JA   longMatch;        \
+	VMOVDQU (R13), vector; \
+	VMOVDQU vector, (DI);  \
 	ADDQ CX, DI
 
 // LONG_MATCH copies any match and goes to done, or leaves it to Go if it has no

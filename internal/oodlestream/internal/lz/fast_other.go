@@ -15,3 +15,4 @@ func addLiteralsFast(_, _ []byte) int { return 0 }
 func unpackDistancesFast([]uint32, *packedLists, *bitstream.Pair) int { return 0 }
 func widenFast([]uint32, []byte) int                                  { return 0 }
 func readFarFast([]uint32, []byte) int                                { return 0 }
+func interleaveFast(_, _, _ []byte) int                               { return 0 }

@@ -33,12 +33,12 @@ func (d *Decoder) Kraken(c Chunk) (err error) {
 		}
 	}
 	// A literal gives one byte, and a command at least two. Assembly may start
-	// one more command at the stop itself.
+	// a match at the stop itself, and joins the next command to it.
 	wanted := c.Stop - start
 	if k.literals, err = d.Arrays.ArrayPrefix(&payload, size, wanted); err != nil {
 		return err
 	}
-	if k.commands, err = d.Arrays.ArrayPrefix(&payload, size/2, wanted/2+1); err != nil {
+	if k.commands, err = d.Arrays.ArrayPrefix(&payload, size/2, wanted/2+2); err != nil {
 		return err
 	}
 	lists, err := d.readLists(&payload, len(k.commands), size/4)

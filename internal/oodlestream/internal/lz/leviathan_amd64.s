@@ -201,7 +201,7 @@ match:                                            \
 	MATCH_SOURCE;                                 \
 	CMPQ CX, $32;                                 \
 	JA   longMatch;                               \
-	SHORT_MATCH;                                  \
+	SHORT_MATCH(Y1);                              \
 next:                                             \
 	CMPQ DI, outLimit;                            \
 	JGT  stop;                                    \

@@ -55,6 +55,19 @@ func readFarFast(offsets []uint32, src []byte) int {
 	return readFarAVX2(offsets, src)
 }
 
+// interleaveFast starts to deal low and high into pairs, and returns how many it has made.
+func interleaveFast(pairs, low, high []byte) int {
+	n := len(low) &^ 15
+	if !cpu.Assembly || n == 0 {
+		return 0
+	}
+	interleaveAVX2(pairs[:2*n], low[:n], high[:n])
+	return n
+}
+
+//go:noescape
+func interleaveAVX2(pairs, low, high []byte)
+
 //go:noescape
 func unpackDistancesAVX2(distances []uint32, codes, residues, region []byte, positions *[2]uint, scheme *distanceScheme) int
 

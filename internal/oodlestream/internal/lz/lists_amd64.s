@@ -191,3 +191,25 @@ done:
 	MOVQ CX, ret+48(FP)
 	VZEROUPPER
 	RET
+
+// The length of low and high is a positive multiple of 16.
+//
+// func interleaveAVX2(pairs, low, high []byte)
+TEXT ·interleaveAVX2(SB), NOSPLIT, $0-72
+	MOVQ pairs_base+0(FP), DI
+	MOVQ low_base+24(FP), SI
+	MOVQ low_len+32(FP), R8
+	MOVQ high_base+48(FP), DX
+	XORL CX, CX
+
+pass:
+	VPMOVZXBW (SI)(CX*1), Y0
+	VPMOVZXBW (DX)(CX*1), Y1
+	VPSLLW    $8, Y1, Y1
+	VPOR      Y1, Y0, Y0
+	VMOVDQU   Y0, (DI)(CX*2)
+	ADDQ      $16, CX
+	CMPQ      CX, R8
+	JB        pass
+	VZEROUPPER
+	RET

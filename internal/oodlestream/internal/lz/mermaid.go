@@ -115,7 +115,7 @@ func (d *Decoder) readNear(payload *bitstream.Bytes, capacity int) ([]byte, erro
 	if err != nil {
 		return nil, err
 	}
-	for i := range low {
+	for i := interleaveFast(near, low, high); i < len(low); i++ {
 		le.PutUint16(near[2*i:], uint16(high[i])<<8|uint16(low[i]))
 	}
 	return near, nil

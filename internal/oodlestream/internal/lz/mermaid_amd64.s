@@ -4,8 +4,6 @@
 #include "textflag.h"
 #include "copy_amd64.h"
 
-#define FIELD(name) (commandFields_mermaid+name)
-
 #define nearLimit 32(SP)
 #define halfStart 40(SP)
 #define lengths 48(SP)
@@ -36,6 +34,18 @@
 	CMPQ R8, BP;     \
 	CMOVQCS R8, BP
 
+// TAKE_FAR sets the distance from the next far offset. Far sources are seldom in
+// the cache, so it also asks for that of the eighth after it.
+#define TAKE_FAR \
+	MOVL (R11), DX;     \
+	MOVL 32(R11), R8;   \
+	ADDQ $4, R11;       \
+	MOVQ halfStart, R15; \
+	SUBQ R15, DX;       \
+	ADDQ DI, DX;        \
+	SUBQ R8, R15;       \
+	PREFETCHT0 (R15)
+
 // Besides the registers of copy_amd64.h:
 //
 //	SI   commands        AX   the command
@@ -44,7 +54,8 @@
 //	BP   the end of a batch of commands, whose bounds are checked at once
 //
 // The far offsets go unchecked: a far match is at least eight bytes long, and
-// their list has room for a half's worth behind it.
+// their list has room for a half's worth behind it. Unaligned stores bound the loop,
+// so the far commands, whose matches need a wider one, are worth a branch.
 #define MERMAID(FEW_LITERALS, LONG_RUN) \
 	ENTER;                                   \
 	MOVQ mermaidRun_near(R14), R10;          \
@@ -63,34 +74,44 @@ batch:                                       \
 	MOVQ commandLimit, BP;                   \
 	SUBQ SI, BP;                             \
 	JZ   stop;                               \
-	ROOM(DI, outLimit, 5);                   \
 	ROOM(R9, literalLimit, 3);               \
 	ROOM(R10, nearLimit, 1);                 \
+outRoom:                                     \
+	ROOM(DI, outLimit, 5);                   \
 	ADDQ SI, BP;                             \
-	PCALIGN $32;                             \
+	JMP  command;                            \
+	PCALIGN $64;                             \
 command:                                     \
 	MOVBLZX (SI), AX;                        \
-	CMPL AX, $const_longFarMatch;            \
-	JBE  longCommand;                        \
-	MOVQ FIELD(mermaidFields_run)(R12)(AX*8), BX; \
+	CMPL AX, $const_firstShort;              \
+	JB   farCommand;                         \
+	MOVL AX, BX;                             \
+	ANDL $7, BX;                             \
 	FEW_LITERALS;                            \
 match:                                       \
 	INCQ SI;                                 \
 	ADDQ BX, DI;                             \
 	ADDQ BX, R9;                             \
-	MOVQ FIELD(mermaidFields_length)(R12)(AX*8), CX; \
+	RORXL $3, AX, CX;                        \
+	ANDL $15, CX;                            \
 	MOVWLZX (R10), R8;                       \
-	MOVL (R11), R13;                         \
-	SUBQ halfStart, R13;                     \
-	ADDQ DI, R13;                            \
 	CMPL AX, $const_firstRepeat;             \
 	CMOVQCS R8, DX;                          \
-	CMPL AX, $const_firstShort;              \
-	CMOVQCS R13, DX;                         \
-	ADDQ FIELD(mermaidFields_nearStep)(R12)(AX*8), R10; \
-	ADDQ FIELD(mermaidFields_farStep)(R12)(AX*8), R11;  \
+	ADDQ commandFields_nearStep(R12)(AX*8), R10; \
 	MATCH_SOURCE;                            \
-	SHORT_MATCH;                             \
+	SHORT_MATCH(X1);                         \
+	PREFETCHT0 256(DI);                      \
+	CMPQ SI, BP;                             \
+	JB   command;                            \
+	JMP  batch;                              \
+farCommand:                                  \
+	CMPL AX, $const_longFarMatch;            \
+	JBE  longCommand;                        \
+	INCQ SI;                                 \
+	LEAL 5(AX), CX;                          \
+	TAKE_FAR;                                \
+	MATCH_SOURCE;                            \
+	SHORT_MATCH(Y1);                         \
 	CMPQ SI, BP;                             \
 	JB   command;                            \
 	JMP  batch;                              \
@@ -113,10 +134,7 @@ haveLength:                                  \
 	MOVQ R15, lengths;                       \
 	JE   longNear;                           \
 	ADDL $const_minLongFar, CX;              \
-	MOVL (R11), DX;                          \
-	ADDQ $4, R11;                            \
-	SUBQ halfStart, DX;                      \
-	ADDQ DI, DX;                             \
+	TAKE_FAR;                                \
 	JMP  longSource;                         \
 longNear:                                    \
 	ADDL $const_minLongNear, CX;             \
@@ -125,7 +143,11 @@ longNear:                                    \
 longSource:                                  \
 	INCQ SI;                                 \
 	MATCH_SOURCE;                            \
-	LONG_MATCH(batch);                       \
+	LONG_MATCH(afterMatch);                  \
+afterMatch:                                  \
+	SUBQ SI, BP;                             \
+	JNZ  outRoom;                            \
+	JMP  batch;                              \
 longLiterals:                                \
 	LEAL const_minLongLiterals(CX), BX;      \
 	CHECK_RUN;                               \

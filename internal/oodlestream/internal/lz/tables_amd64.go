@@ -20,11 +20,6 @@ type lzFields struct {
 	runStep, lengthStep, distanceStep [256]int64
 }
 
-// mermaidFields describes the commands of Mermaid that have no long length.
-type mermaidFields struct {
-	run, length, nearStep, farStep [256]int64
-}
-
 // interleaving deals 16 literals from four strings, starting with one of them.
 type interleaving struct {
 	shuffle [16]byte
@@ -34,8 +29,11 @@ type interleaving struct {
 
 type commandFields struct {
 	kraken, leviathan lzFields
-	mermaid           mermaidFields
 	interleavings     [4]interleaving
+	// nearStep is how many bytes of near distances a Mermaid command takes.
+	nearStep [256]int64
+	// The shuffle at offset 32-n moves a vector of literals on by n bytes, with zeros in front.
+	delay [64]byte
 }
 
 // period repeats the first bytes of a vector to fill two.
@@ -53,7 +51,12 @@ func init() {
 	for c := range 256 {
 		fields.kraken.set(c, c&3, c>>2&15, 15, c>>6 == 3)
 		fields.leviathan.set(c, c>>3&3, c&7, 7, c>>5 == 7)
-		fields.mermaid.set(c)
+	}
+	for c := firstShort; c < firstRepeat; c++ {
+		fields.nearStep[c] = 2
+	}
+	for i := range fields.delay {
+		fields.delay[i] = byte(i - 32)
 	}
 	for selector := range 8 {
 		for to := range 8 {
@@ -99,16 +102,5 @@ func (f *lzFields) set(command, run, length, longLength int, newDistance bool) {
 	}
 	if newDistance {
 		f.distanceStep[command] = 4
-	}
-}
-
-func (f *mermaidFields) set(command int) {
-	if command < firstShort {
-		f.length[command], f.farStep[command] = int64(command+5), 4
-		return
-	}
-	f.run[command], f.length[command] = int64(command&7), int64(command>>3&15)
-	if command < firstRepeat {
-		f.nearStep[command] = 2
 	}
 }
