@@ -37,15 +37,15 @@ func (a *alphabet) readShapeFast(r *bitstream.Reader) bool {
 }
 
 func (h *huffmanCode) addSplitFast(remainders *bitstream.Reader, rice uint) bool {
-	if !cpu.Assembly {
-		return false
-	}
-	if addSplitAVX2(h, remainders, rice) && h.counts[0]|h.counts[maxCodeLength+1] == 0 {
-		return true
-	}
-	clear(h.counts[:])
-	return false
+	return cpu.Assembly && addSplitAVX2(h, remainders, rice)
 }
+
+func (h *huffmanCode) buildFast() bool {
+	return cpu.Assembly && buildAVX2(h)
+}
+
+//go:noescape
+func buildAVX2(h *huffmanCode) bool
 
 //go:noescape
 func readUnaryBMI2(a *alphabet, r *bitstream.Reader, count int) bool
@@ -53,7 +53,7 @@ func readUnaryBMI2(a *alphabet, r *bitstream.Reader, count int) bool
 //go:noescape
 func readShapeAVX2(a *alphabet, r *bitstream.Reader) bool
 
-// addSplitAVX2 counts any length out of range as 0 or as maxCodeLength+1.
+// addSplitAVX2 agrees with plain Go up to the first length that is out of range.
 //
 //go:noescape
 func addSplitAVX2(h *huffmanCode, remainders *bitstream.Reader, rice uint) bool

@@ -186,7 +186,7 @@ decline:
 // once. Bytes suffice: up to the first invalid length, no total leaves 0 to 43.
 //
 // func addSplitAVX2(h *huffmanCode, remainders *bitstream.Reader, rice uint) bool
-TEXT ·addSplitAVX2(SB), NOSPLIT, $256-25
+TEXT ·addSplitAVX2(SB), NOSPLIT, $0-25
 	MOVQ  h+0(FP), DI
 	MOVQ  remainders+8(FP), R14
 	OPEN
@@ -241,24 +241,10 @@ lengths:
 	VPADDB  X8, X0, X0
 	VPADDB  X1, X0, X0
 	VPMINUB X12, X0, X0
-	VMOVDQU X0, (SP)(CX*1)
+	VMOVDQU X0, huffmanCode_lengths(DI)(CX*1)
 	ADDQ    $16, CX
 	CMPQ    CX, R14
 	JB      lengths
-	XORL    CX, CX
-
-symbol:
-	MOVBLZX (SP)(CX*1), AX
-	MOVBLZX (huffmanCode_alphabet+alphabet_symbols)(DI)(CX*1), DX
-	MOVL    huffmanCode_counts(DI)(AX*4), BX
-	LEAL    1(BX), R8
-	MOVL    R8, huffmanCode_counts(DI)(AX*4)
-	SHLL    $8, AX
-	ADDL    BX, AX
-	MOVB    DX, huffmanCode_byLength(DI)(AX*1)
-	INCQ    CX
-	CMPQ    CX, R14
-	JB      symbol
 	MOVB    $1, ret+24(FP)
 	RET
 

@@ -41,10 +41,10 @@ const (
 // Decoder holds the tables and the scratch memory for the arrays of one chunk.
 // Nothing in it is ever cleared. The zero value is ready for use.
 type Decoder struct {
-	used, work, depth int
-
-	huffman huffmanCode
+	huffman huffmanCode // first, which aligns its table
 	tans    tansTable
+
+	used, work, depth int
 	// The extra chunk and vector are never handed out, so a fast loop may run
 	// that far past the end of any scratch string and notice afterwards.
 	scratch [scratchSize + ChunkSize + 64]byte
@@ -72,43 +72,48 @@ type array struct {
 	payload bitstream.Bytes
 }
 
-func nextArray(src *bitstream.Bytes, capacity int) (array, error) {
+// read consumes an array of at most capacity bytes.
+func (a *array) read(src *bitstream.Bytes, capacity int) error {
 	const sizeMask = 1<<18 - 1
 	if len(*src) < 2 {
-		return array{}, bitstream.ErrTruncated
+		return bitstream.ErrTruncated
 	}
-	a := array{coding: int((*src)[0] >> 4 & 7)}
-	var stored, header int
-	var ok bool
+	// The header's fields lie at the top of this word.
+	word := bitstream.Load(*src, 0, false)
+	a.coding = int(word >> 60 & 7)
+	var headerSize, stored int
+	ok := a.coding <= codingComposite
 	switch short := src.HighBitNext(); {
 	case a.coding == codingRaw && short:
-		header, ok = src.BigEndian(2)
-		stored, a.size = header&0xFFF, header&0xFFF
+		headerSize = 2
+		stored = int(word >> 48 & 0xFFF)
+		a.size = stored
 	case a.coding == codingRaw:
-		header, ok = src.BigEndian(3)
-		stored, a.size = header, header
-		ok = ok && header <= sizeMask
+		headerSize = 3
+		stored = int(word >> 40)
+		a.size = stored
+		ok = stored <= sizeMask
 	case short:
-		header, ok = src.BigEndian(3)
-		stored = header & 0x3FF
-		a.size = stored + 1 + header>>10&0x3FF
+		headerSize = 3
+		stored = int(word >> 40 & 0x3FF)
+		a.size = stored + 1 + int(word>>50&0x3FF)
 	default:
-		high, _ := src.BigEndian(2)
-		header, ok = src.BigEndian(3)
-		stored = header & sizeMask
-		a.size = 1 + (high<<6|header>>18)&sizeMask
+		headerSize = 5
+		stored = int(word >> 24 & sizeMask)
+		a.size = 1 + int(word>>42&sizeMask)
 		ok = ok && stored < a.size
 	}
-	if !ok || a.coding > codingComposite {
-		return array{}, errArrayHeader
+	switch {
+	case !ok || headerSize > len(*src):
+		return errArrayHeader
+	case a.size > capacity:
+		return errArraySize
+	case headerSize+stored > len(*src):
+		return bitstream.ErrTruncated
 	}
-	if a.size > capacity {
-		return array{}, errArraySize
-	}
-	if a.payload, ok = src.Take(stored); !ok {
-		return array{}, bitstream.ErrTruncated
-	}
-	return a, nil
+	a.payload = (*src)[headerSize : headerSize+stored]
+	*src = (*src)[headerSize+stored:]
+	return nil
 }
 
 // Array consumes an array of at most capacity bytes and returns its content,
@@ -119,15 +124,15 @@ func (d *Decoder) Array(src *bitstream.Bytes, capacity int) ([]byte, error) {
 
 // ArrayPrefix is Array, but leaves what follows the first wanted bytes undefined.
 func (d *Decoder) ArrayPrefix(src *bitstream.Bytes, capacity, wanted int) ([]byte, error) {
-	a, err := nextArray(src, capacity)
-	if err != nil || a.coding == codingRaw {
+	var a array
+	if err := a.read(src, capacity); err != nil || a.coding == codingRaw {
 		return a.payload, err
 	}
 	out, err := d.Scratch(a.size)
 	if err != nil {
 		return nil, err
 	}
-	return out, d.decode(out, a, wanted)
+	return out, d.decode(out, &a, wanted)
 }
 
 // Exactly consumes an array that must fill out.
@@ -141,15 +146,15 @@ func (d *Decoder) Exactly(out []byte, src *bitstream.Bytes) error {
 
 // into consumes an array, puts it at the front of out and returns its size.
 func (d *Decoder) into(out []byte, src *bitstream.Bytes, wanted int) (int, error) {
-	a, err := nextArray(src, len(out))
-	if err != nil {
+	var a array
+	if err := a.read(src, len(out)); err != nil {
 		return 0, err
 	}
-	return a.size, d.decode(out[:a.size], a, wanted)
+	return a.size, d.decode(out[:a.size], &a, wanted)
 }
 
 // decode fills out, or at least its first wanted bytes.
-func (d *Decoder) decode(out []byte, a array, wanted int) (err error) {
+func (d *Decoder) decode(out []byte, a *array, wanted int) (err error) {
 	if wanted <= 0 {
 		return nil
 	}

@@ -13,3 +13,4 @@ func (*tansStreams) startFast(*[maxTANSSlots]tansSlot) {}
 func (*alphabet) readUnaryFast(*bitstream.Reader, int) bool    { return false }
 func (*alphabet) readShapeFast(*bitstream.Reader) bool         { return false }
 func (*huffmanCode) addSplitFast(*bitstream.Reader, uint) bool { return false }
+func (*huffmanCode) buildFast() bool                           { return false }

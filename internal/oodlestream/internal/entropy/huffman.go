@@ -25,7 +25,7 @@ const (
 // decode decodes a Huffman array of one triple of streams, or of two.
 func (h *huffmanCode) decode(out []byte, payload bitstream.Bytes, twoTriples bool, wanted int) error {
 	r := bitstream.Reader{Region: payload}
-	clear(h.counts[:])
+	h.alphabet.size = 0
 	ok := false
 	switch r.Bits(2) {
 	case formList:

@@ -20,15 +20,15 @@ func (d *Decoder) runLength(out []byte, payload bitstream.Bytes) error {
 	case payload[0] == 0:
 		return expandRuns(out, payload[1:])
 	}
-	nested, err := nextArray(&payload, maxNestedRunLength)
-	if err != nil {
+	var nested array
+	if err := nested.read(&payload, maxNestedRunLength); err != nil {
 		return err
 	}
 	work, err := d.Scratch(nested.size + len(payload))
 	if err != nil {
 		return err
 	}
-	if err := d.decode(work[:nested.size], nested, nested.size); err != nil {
+	if err := d.decode(work[:nested.size], &nested, nested.size); err != nil {
 		return err
 	}
 	copy(work[nested.size:], payload)

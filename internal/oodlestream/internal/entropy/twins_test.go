@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/uefs/uefs/internal/fixture"
@@ -21,7 +22,7 @@ func sampleArrays(t testing.TB) (samples []array) {
 	names, _ := filepath.Glob(filepath.Join(fixture.Path(t, "oodle"), "[bu]*", "*"))
 	var collect func(src bitstream.Bytes)
 	collect = func(src bitstream.Bytes) {
-		for a, err := nextArray(&src, ChunkSize); err == nil; a, err = nextArray(&src, ChunkSize) {
+		for a := (array{}); a.read(&src, ChunkSize) == nil; {
 			if a.coding == codingComposite && len(a.payload) > 0 {
 				collect(a.payload[1:])
 			}
@@ -48,21 +49,22 @@ func sampleArrays(t testing.TB) (samples []array) {
 
 // splitCode is what comes of reading a split description, complete or not.
 type splitCode struct {
-	ok       bool
-	position uint
-	byLength [maxCodeLength + 1]string
+	ok               bool
+	position         uint
+	symbols, lengths string
 }
 
 func readSplitCode(payload []byte) (code splitCode) {
 	var h huffmanCode
 	r := bitstream.Reader{Region: payload, Position: 2}
-	if code.ok = h.readSplit(&r) && r.Occupied() <= len(payload); code.ok {
-		code.position = r.Position
-		for length := range code.byLength {
-			code.byLength[length] = string(h.byLength[length][:h.counts[length]])
-		}
+	if !h.readSplit(&r) || r.Occupied() > len(payload) {
+		return code
 	}
-	return code
+	lengths := h.lengths[:h.alphabet.size]
+	if slices.Min(lengths) < 1 || slices.Max(lengths) > maxCodeLength {
+		return code
+	}
+	return splitCode{true, r.Position, string(h.alphabet.symbols[:len(lengths)]), string(lengths)}
 }
 
 // FuzzArray holds the twins to the same output even where the array is invalid,
@@ -85,7 +87,7 @@ func FuzzArray(f *testing.F) {
 				clear(d.scratch[:]) // a failure can leave stale bytes of it in out
 			}
 			d.Reset()
-			err := d.decode(out, a, a.size)
+			err := d.decode(out, &a, a.size)
 			return bytes.Clone(out), readSplitCode(a.payload), err
 		}
 		assembly := cpu.Assembly

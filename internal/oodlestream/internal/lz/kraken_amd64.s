@@ -62,10 +62,6 @@
 	LEAQ Decoder_lengths(BP), R11;                \
 	VMOVDQU krakenRun_recent(R14), X0;            \
 	JMP  next;                                    \
-command:                                          \
-	MOVBLZX (SI), AX;                             \
-	LENGTH(FIELD(lzFields_run), (R11), BX);       \
-	SHORT_RUN;                                    \
 	PCALIGN $64;                                  \
 match:                                            \
 	INCQ SI;                                      \
@@ -102,7 +98,11 @@ next:                                             \
 	CMPQ R9, literalLimit;                        \
 	JGT  stop;                                    \
 	CMPQ SI, commandLimit;                        \
-	JB   command;                                 \
+	JAE  stop;                                    \
+	MOVBLZX (SI), AX;                             \
+	LENGTH(FIELD(lzFields_run), (R11), BX);       \
+	SHORT_RUN;                                    \
+	JMP  match;                                   \
 stop:                                             \
 	XORL CX, CX;                                  \
 leave:                                            \
