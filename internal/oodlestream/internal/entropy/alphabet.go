@@ -34,24 +34,45 @@ func (a *alphabet) readCounts(r *bitstream.Reader) bool {
 	return a.readUnaryFast(r, count) || a.readUnary(r, count)
 }
 
+// unaryNumbers gives the zeros in front of each one in a byte, a count in each byte.
+var unaryNumbers = func() (table [256]uint64) {
+	for value := range table {
+		for rest, shift := uint8(value), 0; rest != 0; shift += 8 {
+			zeros := bits.LeadingZeros8(rest)
+			table[value] |= uint64(zeros) << shift
+			rest <<= zeros + 1
+		}
+	}
+	return table
+}()
+
+// readUnary reads a byte at a time. It may write seven numbers too many.
 func (a *alphabet) readUnary(r *bitstream.Reader, count int) bool {
-	out := a.unary[:count]
-	for i := 0; i < len(out); {
-		// Reversed, the ones can be cleared without waiting for their places.
-		ones := bits.Reverse64(r.Peek()) & (1<<bitstream.MaxUnary - 1)
-		if ones == 0 {
+	zeros := uint64(0) // since the last one
+	for done := uint(0); ; r.Position += bitstream.MaxUnary {
+		word := r.Peek()
+		if word>>(64-bitstream.MaxUnary) == 0 {
 			return false
 		}
-		start := 0
-		for ; ones != 0 && i < len(out); i++ {
-			end := bits.TrailingZeros64(ones)
-			out[i] = byte(end - start)
-			start = end + 1
-			ones &= ones - 1
+		for used := uint(8); used <= bitstream.MaxUnary; used += 8 {
+			next := byte(word >> 56)
+			word <<= 8
+			le.PutUint64(wordAt(a.unary[:], done), unaryNumbers[next]+zeros)
+			done += uint(bits.OnesCount8(next))
+			if done >= uint(count) {
+				// Step back to the one that ended the last number wanted.
+				for range done - uint(count) {
+					next &= next - 1
+				}
+				r.Position += used - uint(bits.TrailingZeros8(next))
+				return true
+			}
+			zeros += 8
+			if next != 0 {
+				zeros = uint64(bits.TrailingZeros8(next))
+			}
 		}
-		r.Position += uint(start)
 	}
-	return true
 }
 
 // readShape reads the lengths of the runs and gaps, and lists the symbols.
@@ -61,14 +82,20 @@ func (a *alphabet) readShape(r *bitstream.Reader) bool {
 	}
 	value, listed := 0, 0
 	classes := a.unary[a.size:][:a.shapeCount]
+	var word uint64
 	for i, class := range classes {
+		if i%4 == 0 {
+			word = r.Peek()
+		}
 		// The last item is a gap, and they alternate.
 		gap := (len(classes) - i) & 1
 		width := int(class) + gap
 		if width > 8 {
 			return false
 		}
-		length := 1<<width - gap + r.Bits(width)
+		length := int(bitstream.Top(word>>1|1<<63, uint(width+1))) - gap
+		word <<= width & 15
+		r.Position += uint(width)
 		if gap == 0 {
 			if listed+length >= a.size {
 				return false

@@ -3,7 +3,6 @@
 package entropy
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"github.com/uefs/uefs/internal/oodlestream/internal/bitstream"
@@ -13,20 +12,6 @@ import (
 // Each function here reads one part of a description, or returns false with the
 // reader where it was: if the part is invalid, or within a word of the end of
 // what may be read. Plain Go then reads it instead.
-
-// unaryNumbers gives the zeros in front of each one in a byte, a count in each byte.
-//
-//nolint:unused // the assembly uses it
-var unaryNumbers = func() (table [256]uint64) {
-	for value := range table {
-		for rest, shift := uint8(value), 0; rest != 0; shift += 8 {
-			zeros := bits.LeadingZeros8(rest)
-			table[value] |= uint64(zeros) << shift
-			rest <<= zeros + 1
-		}
-	}
-	return table
-}()
 
 func (a *alphabet) readUnaryFast(r *bitstream.Reader, count int) bool {
 	return cpu.Assembly && readUnaryBMI2(a, r, count)

@@ -13,24 +13,13 @@ func (t *triple) startFast(table *huffmanTable) {
 	}
 }
 
-// startBothFast advances two triples together, which hides the latency of their lookups.
-func startBothFast(t *[2]triple, table *huffmanTable) {
-	for cpu.Assembly {
-		rounds := min(t[0].safeRounds(), t[1].safeRounds())
-		if rounds < 2 {
-			return
-		}
-		huffmanSix(t, table, rounds)
-		t[0].out, t[1].out = t[0].out[rounds*huffmanRound:], t[1].out[rounds*huffmanRound:]
+// bothRoundsFast decodes all of the rounds or none, and returns how many.
+func bothRoundsFast(t *[2]triple, table *huffmanTable, rounds int) int {
+	if !cpu.Assembly {
+		return 0
 	}
-}
-
-// safeRounds returns a number of rounds that stay within the output and the data.
-// A round loads eight bytes from each stream, and moves it on by at most seven.
-// It stores one byte more than it decodes.
-func (t *triple) safeRounds() int {
-	left := len(t.data) - int(max(t.positions[0], t.positions[1], t.positions[2])/8)
-	return min((len(t.out)-1)/huffmanRound, (left-1)/7)
+	huffmanSix(t, table, rounds)
+	return rounds
 }
 
 func (s *tansStreams) startFast(slots *[maxTANSSlots]tansSlot) {

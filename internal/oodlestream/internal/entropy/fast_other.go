@@ -6,9 +6,9 @@ import "github.com/uefs/uefs/internal/oodlestream/internal/bitstream"
 
 // Without assembly, all the work is left to plain Go.
 
-func (*triple) startFast(*huffmanTable)                {}
-func startBothFast(*[2]triple, *huffmanTable)          {}
-func (*tansStreams) startFast(*[maxTANSSlots]tansSlot) {}
+func (*triple) startFast(*huffmanTable)                 {}
+func bothRoundsFast(*[2]triple, *huffmanTable, int) int { return 0 }
+func (*tansStreams) startFast(*[maxTANSSlots]tansSlot)  {}
 
 func (*alphabet) readUnaryFast(*bitstream.Reader, int) bool    { return false }
 func (*alphabet) readShapeFast(*bitstream.Reader) bool         { return false }

@@ -72,7 +72,7 @@ func (table *huffmanTable) decode(out []byte, data bitstream.Bytes, twoTriples b
 	case !triples[1].init(out[half:], data):
 		return false
 	}
-	startBothFast(&triples, table)
+	startBoth(&triples, table)
 	// Both are finished whatever comes of the first, so the twins can be compared on invalid data too.
 	firstValid, secondValid := triples[0].finish(table), triples[1].finish(table)
 	return firstValid && secondValid
@@ -105,15 +105,19 @@ func (t *triple) init(out []byte, data bitstream.Bytes) bool {
 // occupies exactly its share.
 func (t *triple) finish(table *huffmanTable) bool {
 	t.startFast(table)
-	t.wholeRounds(table)
+	for rounds := t.safeRounds(); rounds > 0; rounds = t.safeRounds() {
+		for i := range rounds {
+			t.round(table, i)
+		}
+		t.skip(rounds)
+	}
 	// What is left is less than a round, or near an end of the data.
 	for out := t.out; len(out) > 0; {
 		round := out[:min(len(out), huffmanRound)]
 		for stream, position := range &t.positions {
 			word := loadLowFirst(t.data, position, stream == 1) >> (position % 8)
 			for i := stream; i < len(round); i += 3 {
-				position += uint(table.lengths[word%huffmanSlots])
-				word = table.take(&round[i], word)
+				word, position = table.take(&round[i], word, position)
 			}
 			t.positions[stream] = position
 		}
@@ -123,37 +127,76 @@ func (t *triple) finish(table *huffmanTable) bool {
 	return occupied(0) == t.split && occupied(1)+occupied(2) == uint(len(t.data))
 }
 
-// wholeRounds decodes for as long as every load lies within the data. A word is
-// loaded with its top bit set, so its leading zeros count the bits shifted out.
-func (t *triple) wholeRounds(table *huffmanTable) {
-	const marker = 1 << 63
-	out, data := t.out, t.data
-	p0, p1, p2 := t.positions[0], t.positions[1], t.positions[2]
-	for len(out) >= huffmanRound && max(p0, p1, p2)/8+8 <= uint(len(data)) {
-		w0 := (le.Uint64(data[p0/8:]) | marker) >> (p0 % 8)
-		w1 := (be.Uint64(data[uint(len(data))-8-p1/8:]) | marker) >> (p1 % 8)
-		w2 := (le.Uint64(data[p2/8:]) | marker) >> (p2 % 8)
-		o := (*[huffmanRound]byte)(out)
-		w0, w1, w2 = table.take(&o[0], w0), table.take(&o[1], w1), table.take(&o[2], w2)
-		w0, w1, w2 = table.take(&o[3], w0), table.take(&o[4], w1), table.take(&o[5], w2)
-		w0, w1, w2 = table.take(&o[6], w0), table.take(&o[7], w1), table.take(&o[8], w2)
-		w0, w1, w2 = table.take(&o[9], w0), table.take(&o[10], w1), table.take(&o[11], w2)
-		w0, w1, w2 = table.take(&o[12], w0), table.take(&o[13], w1), table.take(&o[14], w2)
-		p0 = p0&^7 + uint(bits.LeadingZeros64(w0))
-		p1 = p1&^7 + uint(bits.LeadingZeros64(w1))
-		p2 = p2&^7 + uint(bits.LeadingZeros64(w2))
-		out = out[huffmanRound:]
+// startBoth advances two triples together, which hides the latency of their lookups.
+func startBoth(t *[2]triple, table *huffmanTable) {
+	for {
+		rounds := min(t[0].safeRounds(), t[1].safeRounds())
+		if rounds == 0 {
+			return
+		}
+		for i := bothRoundsFast(t, table, rounds); i < rounds; i++ {
+			t[0].round(table, i)
+			t[1].round(table, i)
+		}
+		t[0].skip(rounds)
+		t[1].skip(rounds)
 	}
-	t.out = out
-	t.positions[0], t.positions[1], t.positions[2] = p0, p1, p2
 }
 
-// take decodes one symbol from word, and returns the bits that are left.
-func (table *huffmanTable) take(symbol *byte, word uint64) uint64 {
+// safeRounds returns a number of rounds that stay within the output and the data.
+// A round loads eight bytes from each stream, and moves it on by at most seven.
+// In assembly it stores one byte more than it decodes.
+func (t *triple) safeRounds() int {
+	left := len(t.data) - int(max(t.positions[0], t.positions[1], t.positions[2])/8)
+	return max(0, min((len(t.out)-1)/huffmanRound, (left-1)/7))
+}
+
+// skip drops the output of rounds that have been decoded.
+func (t *triple) skip(rounds int) {
+	t.out = t.out[rounds*huffmanRound:]
+}
+
+// round decodes the next round into its place in the output. It takes a stream at
+// a time and leaves it to the CPU to overlap them, as the compiler would spill the
+// registers of three.
+func (t *triple) round(table *huffmanTable, index int) {
+	at := index * huffmanRound
+	out := (*[huffmanRound]byte)(t.out[at : at+huffmanRound : at+huffmanRound])
+	data := t.data
+
+	position := t.positions[0]
+	word := le.Uint64(wordAt(data, position/8)) >> (position % 8)
+	word, position = table.take(&out[0], word, position)
+	word, position = table.take(&out[3], word, position)
+	word, position = table.take(&out[6], word, position)
+	word, position = table.take(&out[9], word, position)
+	_, t.positions[0] = table.take(&out[12], word, position)
+
+	position = t.positions[1]
+	word = be.Uint64(wordAt(data, uint(len(data))-8-position/8)) >> (position % 8)
+	word, position = table.take(&out[1], word, position)
+	word, position = table.take(&out[4], word, position)
+	word, position = table.take(&out[7], word, position)
+	word, position = table.take(&out[10], word, position)
+	_, t.positions[1] = table.take(&out[13], word, position)
+
+	position = t.positions[2]
+	word = le.Uint64(wordAt(data, position/8)) >> (position % 8)
+	word, position = table.take(&out[2], word, position)
+	word, position = table.take(&out[5], word, position)
+	word, position = table.take(&out[8], word, position)
+	word, position = table.take(&out[11], word, position)
+	_, t.positions[2] = table.take(&out[14], word, position)
+}
+
+func wordAt(b []byte, at uint) []byte { return b[at : at+8 : at+8] }
+
+// take decodes one symbol from word, and returns the bits that are left and their position.
+func (table *huffmanTable) take(symbol *byte, word uint64, position uint) (uint64, uint) {
 	slot := word % huffmanSlots
-	word >>= table.lengths[slot] & 63
+	length := uint(table.lengths[slot])
 	*symbol = table.symbols[slot]
-	return word
+	return word >> (length & 63), position + length
 }
 
 // loadLowFirst returns the eight bytes of a stream from the one that holds the

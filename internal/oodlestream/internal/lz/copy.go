@@ -3,9 +3,10 @@ package lz
 // maxInlineCopy is the length up to which a loop beats a call to copy.
 const maxInlineCopy = 128
 
-// wordAt and vectorAt name a fixed number of bytes in the way that is cheapest to check.
-func wordAt(b []byte, at int) []byte      { return b[at : at+8 : at+8] }
-func vectorAt(b []byte, at int) *[16]byte { return (*[16]byte)(b[at : at+16 : at+16]) }
+// These name a fixed number of bytes in the way that is cheapest to check.
+func wordAt(b []byte, at int) []byte       { return b[at : at+8 : at+8] }
+func vectorAt(b []byte, at int) *[16]byte  { return (*[16]byte)(b[at : at+16 : at+16]) }
+func vectorsAt(b []byte, at int) *[32]byte { return (*[32]byte)(b[at : at+32 : at+32]) }
 
 // copyWords copies as if a byte at a time, given a distance of at least 8.
 func copyWords(to, from *[16]byte) {
@@ -52,6 +53,9 @@ func addLiterals(span, literals []byte) {
 	distance := len(span) - len(literals)
 	out := span[distance:]
 	i := addLiteralsFast(span, literals)
+	if distance == 8 {
+		i += addRunning(span[i:], literals[i:])
+	}
 	if distance >= 8 {
 		for ; i+8 <= len(literals); i += 8 {
 			le.PutUint64(wordAt(out, i), addBytes(le.Uint64(wordAt(literals, i)), le.Uint64(wordAt(span, i))))
@@ -60,6 +64,20 @@ func addLiterals(span, literals []byte) {
 	for ; i < len(literals); i++ {
 		out[i] = literals[i] + span[i]
 	}
+}
+
+// addRunning starts on addLiterals at a distance of 8, and returns how many it has
+// written. It keeps the latest word, as loading what has just been stored is slow.
+func addRunning(span, literals []byte) (done int) {
+	word := le.Uint64(span)
+	for ; done+16 <= len(literals); done += 16 {
+		from, to := vectorAt(literals, done), vectorAt(span, done+8)
+		word = addBytes(word, le.Uint64(from[:]))
+		le.PutUint64(to[:], word)
+		word = addBytes(word, le.Uint64(from[8:]))
+		le.PutUint64(to[8:], word)
+	}
+	return done
 }
 
 // addBytes adds eight pairs of bytes, with no carry from one to the next.

@@ -61,6 +61,9 @@ type Chunk struct {
 type Decoder struct {
 	Arrays entropy.Decoder
 
+	// batch is the Kraken commands that plain Go is about to run.
+	batch [128]krakenCommand
+
 	// The lists have room for all that the commands could ask for, so loops
 	// fetch without checking, and compare the totals at the end. Leviathan also
 	// takes lengths backward, and for that the distances are the room in front.

@@ -5,11 +5,6 @@ package lz
 // The command loops look up all that a command means, as branches on its fields
 // would predict badly. Every table by command has entries of eight bytes.
 
-// lengthField gives the length base + value&mask, from the next length value.
-type lengthField struct {
-	mask, base uint32
-}
-
 // lzFields describes the commands of Kraken or Leviathan.
 type lzFields struct {
 	// reorder moves the selected entry to the front of the recent distances, which
@@ -91,15 +86,10 @@ func init() {
 }
 
 func (f *lzFields) set(command, run, length, longLength int, newDistance bool) {
-	// No true value has the top bits, and without them a stale one cannot wrap.
-	const valueMask = 1<<30 - 1
-	f.run[command].base, f.length[command].base = uint32(run), uint32(length+2)
-	if run == 3 {
-		f.run[command].mask, f.runStep[command] = valueMask, 4
-	}
-	if length == longLength {
-		f.length[command].mask, f.lengthStep[command] = valueMask, 4
-	}
+	f.run[command] = newLengthField(run, 0, 3)
+	f.length[command] = newLengthField(length, 2, longLength)
+	f.runStep[command] = 4 * int64(f.run[command].values())
+	f.lengthStep[command] = 4 * int64(f.length[command].values())
 	if newDistance {
 		f.distanceStep[command] = 4
 	}
