@@ -18,8 +18,9 @@ var resultLine = regexp.MustCompile(`(?m)^Benchmark(\S+?)(?:-\d+)?\s+\d+\s+(.*)$
 
 // goBenchmark runs a package's benchmark, for work too short to time from
 // outside. Results are by name, without "Benchmark".
-func (l *lab) goBenchmark(pkg, name, benchtime string) map[string]metrics {
-	c := exec.CommandContext(l.ctx, "go", "test", "-run", "^$", "-bench", name, "-benchtime", benchtime, pkg)
+func (l *lab) goBenchmark(pkg, name, benchtime string, flags ...string) map[string]metrics {
+	args := append([]string{"test", pkg, "-run", "^$", "-bench", name, "-benchtime", benchtime}, flags...)
+	c := exec.CommandContext(l.ctx, "go", args...)
 	_, output := l.captured(c, 0)
 	results := parseBenchmarks(string(output))
 	if len(results) == 0 {
@@ -57,21 +58,28 @@ func codecs(l *lab) (rows []report.Row) {
 	if os.Getenv("UEFS_OOZ") == "" {
 		l.note("Not found: ooz; set UEFS_OOZ to the absolute path of a build of it as a shared library")
 	}
-	results := l.goBenchmark("./internal/oodlestream", "AgainstOoz", "3s")
+	const pkg = "./internal/oodlestream"
+	results := l.goBenchmark(pkg, "AgainstOoz", "3s")
 	for _, c := range []struct {
 		work, benchmark string
 		target          float64
 	}{
 		{"Kraken, Silesia", "Kraken/silesia", 1.5},
-		{"Kraken, the engine's 64 KiB blocks", "Kraken/unreal-64KiB", 1.5},
-		{"Kraken, the engine's blocks of 2 to 16 KiB", "Kraken/unreal-small", 0},
+		{"Kraken, the engine's 64 KiB blocks", "Kraken/unreal-64KiB", 1.75},
+		{"Kraken, the engine's blocks of 2 to 16 KiB", "Kraken/unreal-small", 1.4},
+		{"Kraken, assorted blocks", "Kraken/assorted", 0},
 		{"Leviathan, Silesia", "Leviathan/silesia", 1.3},
-		{"Mermaid, Silesia", "Mermaid/silesia", 1.1},
-		{"Selkie, Silesia", "Selkie/silesia", 1},
+		{"Leviathan, assorted blocks", "Leviathan/assorted", 0},
+		{"Mermaid, Silesia", "Mermaid/silesia", 1.2},
+		{"Mermaid, assorted blocks", "Mermaid/assorted", 1.2},
+		{"Selkie, Silesia", "Selkie/silesia", 1.05},
+		{"Selkie, assorted blocks", "Selkie/assorted", 1.05},
 	} {
 		rows = append(rows, speedRow(c.work, results["AgainstOoz/"+c.benchmark], "ooz", c.target))
 	}
-	return rows
+	const plain = "AgainstOoz/Kraken/unreal-64KiB"
+	results = l.goBenchmark(pkg, plain, "3s", "-tags", "noasm")
+	return append(rows, speedRow("Kraken in plain Go, the engine's 64 KiB blocks", results[plain], "ooz", 1))
 }
 
 func aes(l *lab) []report.Row {

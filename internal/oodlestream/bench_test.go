@@ -3,6 +3,7 @@ package oodlestream
 import (
 	"math"
 	"path"
+	"strings"
 	"testing"
 	"time"
 )
@@ -23,7 +24,15 @@ var corpora = []corpus{
 	{"Leviathan/unreal-mappings", "unreal/*.leviathan", 0, math.MaxInt},
 	{"Mermaid/silesia", "silesia/*.mermaid", 0, math.MaxInt},
 	{"Selkie/silesia", "silesia/*.selkie", 0, math.MaxInt},
+	// These come from ooz's encoder. The few far larger ones would outweigh the rest.
+	{"Kraken/assorted", "blocks/*.kraken", 0, blockSize},
+	{"Leviathan/assorted", "blocks/*.leviathan", 0, blockSize},
+	{"Mermaid/assorted", "blocks/*.mermaid", 0, blockSize},
+	{"Selkie/assorted", "blocks/*.selkie", 0, blockSize},
 }
+
+// oozRefuses starts the names of vectors with a Huffman code of one symbol, which ooz lacks.
+const oozRefuses = "blocks/textfill-256k-l4-old."
 
 type decompressor func(dst, src []byte) error
 
@@ -34,7 +43,7 @@ func (c corpus) race(b *testing.B, checked int, decompressors ...decompressor) [
 	var vectors []vector
 	largest := 0
 	for _, v := range readVectors(b) {
-		if matched, _ := path.Match(c.pattern, v.name); matched {
+		if matched, _ := path.Match(c.pattern, v.name); matched && !strings.HasPrefix(v.name, oozRefuses) {
 			v.stream = append(make([]byte, 0, len(v.stream)+peerSlop), v.stream...)
 			vectors, largest = append(vectors, v), max(largest, v.size)
 		}

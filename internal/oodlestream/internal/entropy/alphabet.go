@@ -112,6 +112,6 @@ func (a *alphabet) readShape(r *bitstream.Reader) bool {
 // list writes count consecutive values, eight at a time.
 func (a *alphabet) list(at, first, count int) {
 	for i := 0; i < count; i += 8 {
-		le.PutUint64(a.symbols[at+i:], uint64(byte(first+i))*0x0101010101010101+0x0706050403020100)
+		le.PutUint64(wordAt(a.symbols[:], uint(at+i)), uint64(byte(first+i))*0x0101010101010101+0x0706050403020100)
 	}
 }

@@ -117,7 +117,10 @@ func (t *triple) finish(table *huffmanTable) bool {
 		for stream, position := range &t.positions {
 			word := loadLowFirst(t.data, position, stream == 1) >> (position % 8)
 			for i := stream; i < len(round); i += 3 {
-				word, position = table.take(&round[i], word, position)
+				round[i] = table.symbols[word%huffmanSlots]
+				length := uint(table.lengths[word%huffmanSlots])
+				word >>= length & 63
+				position += length
 			}
 			t.positions[stream] = position
 		}
@@ -156,48 +159,50 @@ func (t *triple) skip(rounds int) {
 	t.out = t.out[rounds*huffmanRound:]
 }
 
-// round decodes the next round into its place in the output. It takes a stream at
-// a time and leaves it to the CPU to overlap them, as the compiler would spill the
-// registers of three.
+// round decodes the next round into its place in the output. It is written out in
+// full, as the compiler spills registers when it inlines a function for one symbol.
 func (t *triple) round(table *huffmanTable, index int) {
 	at := index * huffmanRound
 	out := (*[huffmanRound]byte)(t.out[at : at+huffmanRound : at+huffmanRound])
-	data := t.data
-
-	position := t.positions[0]
-	word := le.Uint64(wordAt(data, position/8)) >> (position % 8)
-	word, position = table.take(&out[0], word, position)
-	word, position = table.take(&out[3], word, position)
-	word, position = table.take(&out[6], word, position)
-	word, position = table.take(&out[9], word, position)
-	_, t.positions[0] = table.take(&out[12], word, position)
-
-	position = t.positions[1]
-	word = be.Uint64(wordAt(data, uint(len(data))-8-position/8)) >> (position % 8)
-	word, position = table.take(&out[1], word, position)
-	word, position = table.take(&out[4], word, position)
-	word, position = table.take(&out[7], word, position)
-	word, position = table.take(&out[10], word, position)
-	_, t.positions[1] = table.take(&out[13], word, position)
-
-	position = t.positions[2]
-	word = le.Uint64(wordAt(data, position/8)) >> (position % 8)
-	word, position = table.take(&out[2], word, position)
-	word, position = table.take(&out[5], word, position)
-	word, position = table.take(&out[8], word, position)
-	word, position = table.take(&out[11], word, position)
-	_, t.positions[2] = table.take(&out[14], word, position)
+	p0, p1, p2 := t.positions[0], t.positions[1], t.positions[2]
+	w0 := le.Uint64(wordAt(t.data, p0/8)) >> (p0 % 8)
+	w1 := be.Uint64(wordAt(t.data, uint(len(t.data))-8-p1/8)) >> (p1 % 8)
+	w2 := le.Uint64(wordAt(t.data, p2/8)) >> (p2 % 8)
+	var n uint
+	out[0], n = table.symbols[w0%huffmanSlots], uint(table.lengths[w0%huffmanSlots])
+	w0, p0 = w0>>(n&63), p0+n
+	out[1], n = table.symbols[w1%huffmanSlots], uint(table.lengths[w1%huffmanSlots])
+	w1, p1 = w1>>(n&63), p1+n
+	out[2], n = table.symbols[w2%huffmanSlots], uint(table.lengths[w2%huffmanSlots])
+	w2, p2 = w2>>(n&63), p2+n
+	out[3], n = table.symbols[w0%huffmanSlots], uint(table.lengths[w0%huffmanSlots])
+	w0, p0 = w0>>(n&63), p0+n
+	out[4], n = table.symbols[w1%huffmanSlots], uint(table.lengths[w1%huffmanSlots])
+	w1, p1 = w1>>(n&63), p1+n
+	out[5], n = table.symbols[w2%huffmanSlots], uint(table.lengths[w2%huffmanSlots])
+	w2, p2 = w2>>(n&63), p2+n
+	out[6], n = table.symbols[w0%huffmanSlots], uint(table.lengths[w0%huffmanSlots])
+	w0, p0 = w0>>(n&63), p0+n
+	out[7], n = table.symbols[w1%huffmanSlots], uint(table.lengths[w1%huffmanSlots])
+	w1, p1 = w1>>(n&63), p1+n
+	out[8], n = table.symbols[w2%huffmanSlots], uint(table.lengths[w2%huffmanSlots])
+	w2, p2 = w2>>(n&63), p2+n
+	out[9], n = table.symbols[w0%huffmanSlots], uint(table.lengths[w0%huffmanSlots])
+	w0, p0 = w0>>(n&63), p0+n
+	out[10], n = table.symbols[w1%huffmanSlots], uint(table.lengths[w1%huffmanSlots])
+	w1, p1 = w1>>(n&63), p1+n
+	out[11], n = table.symbols[w2%huffmanSlots], uint(table.lengths[w2%huffmanSlots])
+	w2, p2 = w2>>(n&63), p2+n
+	out[12], n = table.symbols[w0%huffmanSlots], uint(table.lengths[w0%huffmanSlots])
+	p0 += n
+	out[13], n = table.symbols[w1%huffmanSlots], uint(table.lengths[w1%huffmanSlots])
+	p1 += n
+	out[14], n = table.symbols[w2%huffmanSlots], uint(table.lengths[w2%huffmanSlots])
+	p2 += n
+	t.positions[0], t.positions[1], t.positions[2] = p0, p1, p2
 }
 
 func wordAt(b []byte, at uint) []byte { return b[at : at+8 : at+8] }
-
-// take decodes one symbol from word, and returns the bits that are left and their position.
-func (table *huffmanTable) take(symbol *byte, word uint64, position uint) (uint64, uint) {
-	slot := word % huffmanSlots
-	length := uint(table.lengths[slot])
-	*symbol = table.symbols[slot]
-	return word >> (length & 63), position + length
-}
 
 // loadLowFirst returns the eight bytes of a stream from the one that holds the
 // given bit, the first in the low byte, and zeros for those outside the region.

@@ -70,12 +70,16 @@ func addLiterals(span, literals []byte) {
 // written. It keeps the latest word, as loading what has just been stored is slow.
 func addRunning(span, literals []byte) (done int) {
 	word := le.Uint64(span)
-	for ; done+16 <= len(literals); done += 16 {
-		from, to := vectorAt(literals, done), vectorAt(span, done+8)
+	for ; done+32 <= len(literals); done += 32 {
+		from, to := vectorsAt(literals, done), vectorsAt(span, done+8)
 		word = addBytes(word, le.Uint64(from[:]))
 		le.PutUint64(to[:], word)
 		word = addBytes(word, le.Uint64(from[8:]))
 		le.PutUint64(to[8:], word)
+		word = addBytes(word, le.Uint64(from[16:]))
+		le.PutUint64(to[16:], word)
+		word = addBytes(word, le.Uint64(from[24:]))
+		le.PutUint64(to[24:], word)
 	}
 	return done
 }
