@@ -166,7 +166,7 @@ func (r contentReader) ReadAt(p []byte, off int64) (n int, err error) {
 		return 0, pathError("read", r.path, context.Cause(r.fs.ctx))
 	}
 	n, err = r.data.ReadAt(p, off)
-	if err == io.EOF { //nolint:errorlint // callers compare it so too
+	if err == io.EOF { // unwrapped, as callers compare it
 		return n, err
 	}
 	return n, pathError("read", r.path, err)

@@ -78,3 +78,20 @@ func scale(l *lab) []report.Row {
 		compare("Mounting them and reading one table", reading, "mounting alone", mounting, report.Within(1.2)),
 	}
 }
+
+// oneContainer measures memory as soon as the mount command has returned.
+func oneContainer(l *lab) []report.Row {
+	const work, files = "Memory for each file just after mounting, a million in one container", 50 * corpus.PerContainer
+	if rows := l.cannotMount(work); rows != nil {
+		return rows
+	}
+	game := l.built("joined", corpus.Game{Material: l.material, From: l.material.Tiny, Containers: 50, Joined: true}.Write)
+	var most int64
+	l.interleave(3, func() {
+		l.firstMount(game)(func(m mount) {
+			resident, _ := memoryOf(m.pid())
+			most = max(most, resident)
+		})
+	})
+	return []report.Row{{Work: work, Ours: megabytes(most), Value: float64(most) / files, Target: report.Under(120, "B")}}
+}

@@ -25,7 +25,7 @@ type suite struct {
 
 var suites = []suite{
 	{"codecs", codecs}, {"aes", aes},
-	{"cat", coldCat}, {"grep", grep}, {"daemon", daemonMemory}, {"find", listings}, {"scale", scale},
+	{"cat", coldCat}, {"grep", grep}, {"daemon", daemonMemory}, {"find", listings}, {"scale", scale}, {"million", oneContainer},
 	{"extract", extract}, {"table", longTable}, {"legacy", legacy}, {"diff", diff},
 	{"disk", coldDisk}, {"growth", growth}, {"registry", assetRegistry},
 	{"pixels", pixelDecoders}, {"png", pngExtraction}, {"png-mount", pngMount}, {"audio", audioSuite}, {"models", models},

@@ -43,6 +43,8 @@ type Game struct {
 	Changed int
 	// Plain leaves out compression and encryption.
 	Plain bool
+	// Joined writes what the containers would hold into one.
+	Joined bool
 	// Scattered stores the packages in another order than that of their paths, as a cook does.
 	Scattered bool
 	// BulkEvery, if set, puts a file of 1 MiB after every so many packages.
@@ -59,15 +61,31 @@ func (g Game) Write(dir string) error {
 	if g.Plain {
 		store = pack.IoStore{}
 	}
-	errs := make([]error, g.Containers)
-	parallel.For(g.Containers, func(i int) {
-		errs[i] = store.WriteSeq(filepath.Join(dir, fmt.Sprintf("pakchunk%d-Windows.utoc", i+1)), g.Files(i))
+	count, files := g.Containers, g.Files
+	if g.Joined {
+		count, files = 1, g.allFiles
+	}
+	errs := make([]error, count)
+	parallel.For(count, func(i int) {
+		errs[i] = store.WriteSeq(filepath.Join(dir, fmt.Sprintf("pakchunk%d-Windows.utoc", i+1)), files(i))
 	})
 	for _, name := range []string{"global.utoc", "global.ucas", original + ".utoc", original + ".ucas"} {
 		data, err := os.ReadFile(filepath.Join(g.Material.dir, name))
 		errs = append(errs, err, os.WriteFile(filepath.Join(dir, filepath.Base(name)), data, 0o644))
 	}
 	return errors.Join(errs...)
+}
+
+func (g Game) allFiles(int) iter.Seq[pack.File] {
+	return func(yield func(pack.File) bool) {
+		for container := range g.Containers {
+			for file := range g.Files(container) {
+				if !yield(file) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Files yields one container's files, as blocks.
