@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"syscall"
 	"time"
@@ -35,6 +36,8 @@ type fileSystem struct {
 	aliases *aliases
 	pusher  pusher
 	owner   fuse.Owner
+	// generation keeps a file handle of another mount from opening the wrong file.
+	generation uint64
 	// kernelCaps are the capabilities that the kernel offered.
 	kernelCaps uint64
 }
@@ -47,6 +50,7 @@ func newFileSystem(t *tree.Tree, o Options) *fileSystem {
 		aliases:       newAliases(),
 		pusher:        pusher{tree: t},
 		owner:         fuse.Owner{Uid: uint32(os.Getuid()), Gid: uint32(os.Getgid())},
+		generation:    uint64(rand.Int32()),
 	}
 }
 
@@ -58,7 +62,7 @@ func (f *fileSystem) Init(server *fuse.Server) {
 }
 
 func (f *fileSystem) fail(node tree.Node, err error) fuse.Status {
-	if errors.Is(err, errCallerDied) {
+	if errors.Is(err, context.Canceled) { // its caller has been killed
 		return fuse.EINTR
 	}
 	f.options.Counters.Errors.Add(1)
@@ -67,6 +71,9 @@ func (f *fileSystem) fail(node tree.Node, err error) fuse.Status {
 }
 
 func (f *fileSystem) Lookup(interrupt <-chan struct{}, in *fuse.InHeader, name string, out *fuse.EntryOut) fuse.Status {
+	if name == "." || name == ".." {
+		return f.lookupForHandle(interrupt, in, name, out)
+	}
 	dir, _ := f.aliases.resolve(in.NodeId)
 	entry, err := f.tree.Lookup(dir, name)
 	if err == fs.ErrNotExist { //nolint:errorlint // a wrapped one is a missing data file
@@ -132,6 +139,9 @@ func (f *fileSystem) GetAttr(interrupt <-chan struct{}, in *fuse.GetAttrIn, out 
 
 func (f *fileSystem) fillEntry(out *fuse.EntryOut, node tree.Node, attr tree.Attr) {
 	out.NodeId = uint64(node)
+	if node != tree.Root { // whose generation the kernel has fixed
+		out.Generation = f.generation
+	}
 	out.SetEntryTimeout(forever)
 	out.SetAttrTimeout(forever)
 	f.fillAttr(&out.Attr, node, attr)

@@ -4,7 +4,6 @@ package fsnode
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -15,13 +14,11 @@ import (
 // callerCheckPeriod is how often a slow request looks at its caller.
 const callerCheckPeriod = 100 * time.Millisecond
 
-var errCallerDied = errors.New("the program that asked has been killed")
-
 // untilCallerDies returns a context that ends if a request's caller is killed. The
 // kernel interrupts a request for any signal, and most programs do not expect stat
 // to fail for one that they handle.
 func untilCallerDies(interrupt <-chan struct{}, caller uint32) (ctx context.Context, release func()) {
-	ctx, cancel := context.WithCancelCause(context.Background())
+	ctx, cancel := context.WithCancel(context.Background())
 	watch := time.AfterFunc(callerCheckPeriod, func() { // most requests end before it starts
 		select {
 		case <-ctx.Done():
@@ -31,11 +28,11 @@ func untilCallerDies(interrupt <-chan struct{}, caller uint32) (ctx context.Cont
 		for ctx.Err() == nil && !isBeingKilled(caller) {
 			time.Sleep(callerCheckPeriod)
 		}
-		cancel(errCallerDied)
+		cancel()
 	})
 	return ctx, func() {
 		watch.Stop()
-		cancel(nil)
+		cancel()
 	}
 }
 

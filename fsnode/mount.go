@@ -21,6 +21,8 @@ const (
 	maxRequest = 1 << 20
 	// maxBackground is how many read-ahead requests may be under way.
 	maxBackground = 32
+	// answerPatience is how long Inspect waits for a daemon that may be stopped.
+	answerPatience = time.Second
 )
 
 // A Server is a mounted tree.
@@ -43,7 +45,7 @@ func Mount(t *tree.Tree, dir string, o Options) (*Server, error) {
 	server, err := fuse.NewServer(files, dir, &fuse.MountOptions{
 		Name:          typeName,
 		FsName:        o.Source,
-		Options:       append(platformOptions(dir), "ro"),
+		Options:       append(platformOptions(dir), "ro", "default_permissions"),
 		AllowOther:    o.AllowOther,
 		MaxWrite:      maxRequest,
 		MaxBackground: maxBackground,
@@ -51,14 +53,17 @@ func Mount(t *tree.Tree, dir string, o Options) (*Server, error) {
 		DisableSplice: true,
 		// Files never change, so the kernel need not check before each read.
 		ExplicitDataCacheControl: true,
+		ExtraCapabilities:        capFileHandles,
 		Logger:                   log.New(logWriter(o.Log), "", 0),
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: cannot mount: %s; %s", dir, strings.TrimSpace(err.Error()), mountRemedy(dir, o))
 	}
 	s := &Server{dir: dir, device: deviceAt(dir), done: make(chan struct{}), pusher: &files.pusher}
+	release := claimMount(dir)
 	go func() {
 		server.Serve()
+		release()
 		close(s.done)
 	}()
 	if err := server.WaitMount(); err != nil {
@@ -83,15 +88,26 @@ func (s *Server) Unmount() (busy bool, err error) {
 }
 
 // Inspect tells whether dir, an absolute path with no symbolic link, is a uefs
-// mount.
+// mount. One whose daemon is stopped is Live.
 func Inspect(dir string) State {
 	if !isOurMount(dir) {
 		return Unmounted
 	}
-	// After a crash stat still succeeds from the kernel's cache; statfs does not.
-	var usage unix.Statfs_t
-	if err := unix.Statfs(dir, &usage); errors.Is(err, unix.ENOTCONN) || errors.Is(err, unix.ECONNABORTED) || errors.Is(err, unix.ENXIO) {
+	if isStuck(dir) {
 		return Stale
+	}
+	// After a crash stat still succeeds from the kernel's cache; statfs does not.
+	answer := make(chan error, 1)
+	go func() { answer <- unix.Statfs(dir, &unix.Statfs_t{}) }()
+	select {
+	case err := <-answer:
+		if errors.Is(err, unix.ENOTCONN) || errors.Is(err, unix.ECONNABORTED) || errors.Is(err, unix.ENXIO) {
+			return Stale
+		}
+	case <-time.After(answerPatience):
+		if isStuck(dir) {
+			return Stale
+		}
 	}
 	return Live
 }
@@ -99,6 +115,7 @@ func Inspect(dir string) State {
 // Unmount removes the mount at dir. If it is busy it is detached: it leaves
 // the folder at once, and ends when its last user lets go.
 func Unmount(dir string) (busy bool, err error) {
+	freeIfStuck(dir)
 	// A reader that has just exited can hold the mount for a moment longer.
 	for pause := 5 * time.Millisecond; pause < 200*time.Millisecond; pause *= 2 {
 		if unmount(dir, false) == nil {

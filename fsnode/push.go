@@ -30,8 +30,9 @@ const (
 // cache unasked.
 //
 // Storing waits, unkillably, for any read of the same file. Were the daemon
-// killed just then, nothing would answer that read and the mount would hang. So
-// it pushes only for a lone reader, and while that reader waits for an answer.
+// killed just then, nothing would answer that read and the mount would hang until
+// Unmount frees it. So it pushes only for a lone reader, and while that reader
+// waits for an answer.
 type pusher struct {
 	tree  *tree.Tree
 	store func(node uint64, offset int64, data []byte) fuse.Status

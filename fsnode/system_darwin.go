@@ -9,7 +9,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const capNoOpenDir = 0
+const (
+	capNoOpenDir   = 0
+	capFileHandles = 0
+)
 
 // Available returns why this system cannot mount, or nil.
 func Available() error {
@@ -52,3 +55,11 @@ func isOurMount(dir string) bool {
 func deviceAt(string) string { return "" }
 
 func widenReadAhead(string) {}
+
+// macFUSE gives up on a silent daemon by itself, so no mount stays stuck.
+
+func claimMount(string) (release func()) { return func() {} }
+
+func isStuck(string) bool { return false }
+
+func freeIfStuck(string) {}

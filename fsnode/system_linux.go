@@ -14,10 +14,11 @@ import (
 )
 
 const (
-	device        = "/dev/fuse"
-	capNoOpenDir  = fuse.CAP_NO_OPENDIR_SUPPORT
-	installRemedy = "install the fuse3 package (`sudo apt install fuse3`, `sudo dnf install fuse3` or `sudo pacman -S fuse3`)"
-	withoutFUSE   = "or use `uefs extract`, which needs no FUSE"
+	device         = "/dev/fuse"
+	capNoOpenDir   = fuse.CAP_NO_OPENDIR_SUPPORT
+	capFileHandles = fuse.CAP_EXPORT_SUPPORT
+	installRemedy  = "install the fuse3 package (`sudo apt install fuse3`, `sudo dnf install fuse3` or `sudo pacman -S fuse3`)"
+	withoutFUSE    = "or use `uefs extract`, which needs no FUSE"
 )
 
 // Available returns why this system cannot mount, or nil.
@@ -78,7 +79,9 @@ func unmount(dir string, detach bool) error {
 }
 
 // A mountRecord is a line of the kernel's list of mounts.
-type mountRecord struct{ device, fsType string }
+type mountRecord struct{ device, fsType, options string }
+
+func (m mountRecord) isOurs() bool { return m.fsType == "fuse."+typeName }
 
 // topMount returns the mount that is visible at dir.
 func topMount(dir string) (top mountRecord) {
@@ -88,6 +91,7 @@ func topMount(dir string) (top mountRecord) {
 		if fields := strings.Split(left, " "); len(fields) > 4 && unescapeMountField(fields[4]) == dir {
 			top.device = fields[2]
 			top.fsType, _, _ = strings.Cut(right, " ")
+			top.options = right[strings.LastIndexByte(right, ' ')+1:]
 		}
 	}
 	return top
@@ -95,14 +99,14 @@ func topMount(dir string) (top mountRecord) {
 
 var unescapeMountField = strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`).Replace
 
-func isOurMount(dir string) bool { return topMount(dir).fsType == "fuse."+typeName }
+func isOurMount(dir string) bool { return topMount(dir).isOurs() }
 
 func deviceAt(dir string) string { return topMount(dir).device }
 
 // widenReadAhead lets the kernel ask for whole requests, which speeds up
 // sequential reads. Only root may, and the mount works without it.
 func widenReadAhead(dir string) {
-	if mount := topMount(dir); mount.fsType == "fuse."+typeName {
+	if mount := topMount(dir); mount.isOurs() {
 		_ = os.WriteFile("/sys/class/bdi/"+mount.device+"/read_ahead_kb", []byte(strconv.Itoa(maxRequest>>10)), 0)
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // A FrontEnd shows trees to the operating system. Its folders are absolute paths
-// with no symbolic link.
+// with no symbolic link; a drive is given by its root, as X:\.
 type FrontEnd interface {
 	// Available returns why this system cannot mount, or nil.
 	Available() error

@@ -1,12 +1,11 @@
 package mount
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/uefs/uefs/internal/game"
@@ -19,56 +18,54 @@ const (
 	exitPatience   = 20 * time.Second
 )
 
+var errSilent = errors.New("its daemon does not answer")
+
 // Unmount removes a uefs mount, live or stale, and waits for its daemon to
 // save the index cache and exit.
 func Unmount(front FrontEnd, dir string, warn func(error)) error {
 	path, state, err := locate(front, dir)
 	if err != nil || state == Unmounted {
-		return fmt.Errorf("%s: no uefs mount is there; `mount | grep uefs` lists them", dir)
+		return fmt.Errorf("%s: no uefs mount is there; %s", dir, howToListMounts)
 	}
-	pid := 0
-	if state == Live {
-		pid = daemonOf(path)
+	if state == Stale {
+		_, err := front.Unmount(path)
+		return err
 	}
+	status, statusErr := StatusOf(path)
 	busy, err := front.Unmount(path)
-	if busy && state == Live {
+	switch {
+	case err != nil:
+		return err
+	case busy && errors.Is(statusErr, errSilent):
+		warn(fmt.Errorf("%s: %w, so the mount is detached; continue or kill the daemon to end it", dir, errSilent))
+	case busy:
 		warn(fmt.Errorf("%s: was still in use, so it is detached; its daemon ends when the last user lets go", dir))
-	}
-	if pid > 0 && err == nil && !busy {
-		for deadline := time.Now().Add(exitPatience); isRunning(pid) && time.Now().Before(deadline); {
+	case status.PID > 0:
+		for deadline := time.Now().Add(exitPatience); isRunning(status.PID) && time.Now().Before(deadline); {
 			time.Sleep(2 * time.Millisecond)
 		}
 	}
-	return err
+	return nil
 }
 
-// daemonOf returns the process that serves a mount, or 0 if it will not say.
-func daemonOf(dir string) int {
-	answer := make(chan int, 1)
+// StatusPath returns the path of a mount's status.json.
+func StatusPath(dir string) string { return filepath.Join(dir, tree.MetaName, "status.json") }
+
+// StatusOf asks a mount how it is, and waits only a few seconds.
+func StatusOf(dir string) (game.Status, error) {
+	var status game.Status
+	answered := make(chan error, 1)
 	go func() {
-		var status game.Status
-		if text, err := os.ReadFile(filepath.Join(dir, tree.MetaName, "status.json")); err == nil {
-			_ = json.Unmarshal(text, &status)
+		text, err := os.ReadFile(StatusPath(dir))
+		if err == nil {
+			err = json.Unmarshal(text, &status)
 		}
-		answer <- status.PID
+		answered <- err
 	}()
 	select {
-	case pid := <-answer:
-		return pid
+	case err := <-answered:
+		return status, err
 	case <-time.After(answerPatience):
-		return 0
+		return game.Status{}, errSilent
 	}
-}
-
-func isRunning(pid int) bool {
-	// In a container with no init, nothing reaps the daemon.
-	if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)); err == nil && bytes.Contains(stat, []byte(") Z ")) {
-		return false
-	}
-	process, err := os.FindProcess(pid)
-	if err != nil {
-		return false
-	}
-	defer process.Release() //nolint:errcheck // only frees a handle
-	return process.Signal(syscall.Signal(0)) == nil
 }

@@ -79,14 +79,13 @@ func serve(t *testing.T, front mount.FrontEnd, c mount.Config) string {
 	must(t, err)
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error, 1)
-	ready := func() error {
+	ignore := func(error) {}
+	host := mount.Host{Warn: ignore, Fail: ignore, Idle: func() {}}
+	host.Ready = func() error {
 		ended <- nil
 		return nil
 	}
-	ignore := func(error) {}
-	go func() {
-		ended <- mount.Serve(ctx, front, c, mount.Host{Warn: ignore, Fail: ignore, Ready: ready, Idle: func() {}})
-	}()
+	go func() { ended <- mount.Serve(ctx, front, c, host) }()
 	err = <-ended
 	t.Cleanup(func() {
 		stop()
