@@ -17,6 +17,10 @@ notices() {
 		printf '\n==== %s ====\n\n' "$name"
 		find "$dir/" -maxdepth 1 -type f \( -iname '*licen[sc]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec cat {} +
 	done
+	if [ "$GOOS" = windows ]; then
+		printf '\n==== %s ====\n\n%s\n' "WinFsp - Windows File System Proxy, Copyright (C) Bill Zissimopoulos" \
+			"uefs mounts through it, and does not include it: https://github.com/winfsp/winfsp"
+	fi
 }
 
 for platform in $PLATFORMS; do

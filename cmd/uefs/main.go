@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/cli"
 	"github.com/uefs/uefs/cmd/uefs/internal/collector"
@@ -13,5 +14,8 @@ func main() {
 	args := hideKeys(os.Args[1:])
 	parallel.AddSpareThreads()
 	collector.Pace()
+	if runtime.GOOS == "windows" {
+		os.Exit(runOnWindows(args))
+	}
 	os.Exit(cli.Run(args))
 }

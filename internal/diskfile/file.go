@@ -110,7 +110,7 @@ func (f *File) Peek(p []byte, off int64) (int, error) {
 
 // reopen returns a descriptor of the version of the file that was recorded.
 func (f *File) reopen() (*os.File, error) {
-	handle, err := os.OpenFile(f.path, openFlags, 0)
+	handle, err := openToRead(f.path)
 	if err != nil {
 		return nil, f.pathError(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"sync"
 	"syscall"
+	"time"
 )
 
 // The pool takes a quarter of the process's descriptors, within these bounds.
@@ -23,6 +24,8 @@ type pool struct {
 	idle   sync.Cond // a file has lost its last reader, or has been opened
 	budget func() int
 	open   list.List // of *File, most recently used first
+	// sweeper, if set, is about to close the descriptors that no one is reading.
+	sweeper *time.Timer
 }
 
 func newPool(budget func() int) *pool {
@@ -104,7 +107,19 @@ func (p *pool) release(f *File, failed bool) {
 	if f.closed || f.failed {
 		p.closeHandle(f)
 	}
+	if idleLimit > 0 && p.sweeper == nil {
+		p.sweeper = time.AfterFunc(idleLimit, p.sweep)
+	}
 	p.idle.Broadcast()
+}
+
+func (p *pool) sweep() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.sweeper = nil
+	for closed := true; closed; {
+		closed = p.closeIdle()
+	}
 }
 
 // openHandle lets go of the lock while it opens, so that one slow disk does not

@@ -7,8 +7,6 @@ import (
 	"os"
 )
 
-const openFlags = os.O_RDONLY
-
 func descriptorLimit() uint64 { return 1024 }
 
 // stateOf has only what every system reports. Windows, for one, keeps no change

@@ -9,9 +9,6 @@ import (
 	"syscall"
 )
 
-// O_NONBLOCK keeps open from waiting if a FIFO has taken the file's place.
-const openFlags = os.O_RDONLY | syscall.O_NONBLOCK
-
 func descriptorLimit() uint64 {
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil {

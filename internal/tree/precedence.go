@@ -105,6 +105,9 @@ func (b *builder) addSubdirs(d *draft) {
 	if len(d.children) > files {
 		slices.SortFunc(d.children, byName)
 	}
+	if onWindows {
+		d.clashes.displaced = append(d.clashes.displaced, renameWindowsTwins(d.children)...)
+	}
 }
 
 func renameDisplaced(d *draft) {

@@ -6,8 +6,11 @@ import (
 	"github.com/uefs/uefs/cmd/uefs/internal/daemon"
 	"github.com/uefs/uefs/internal/diskfile"
 	"github.com/uefs/uefs/internal/mount"
+	"github.com/uefs/uefs/internal/mount/winfsp"
 	"github.com/uefs/uefs/internal/views"
 )
+
+const driverHelp = "Mounting on Windows needs:\n\n" + winfsp.Notice
 
 func (a *app) mountCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -18,12 +21,18 @@ The daemon logs to uefs/uefs.log under $XDG_STATE_HOME, or else ~/.local/state.
 MOUNTPOINT/.uefs is not listed, but holds status.json and each container's own
 tree.
 
+On Windows, MOUNTPOINT is a free drive letter or a folder that does not exist
+yet, and the log is under %LOCALAPPDATA%.
+
 In /etc/fstab the type is fuse.uefs, and the options are the long flags:
 
-  /games/MK1  /mnt/mk1  fuse.uefs  keys=/etc/uefs/keys.txt,allow_other,nofail  0 0`,
+  /games/MK1  /mnt/mk1  fuse.uefs  keys=/etc/uefs/keys.txt,allow_other,nofail  0 0
+
+` + driverHelp,
 		Example: `  uefs mount --key 0x1234... Paks/ /mnt/game
   uefs mount --keys keys.txt --usmap Game.usmap --csv Paks/ /mnt/game
-  uefs mount --legacy --with ~/mods/MyMod_P.utoc Paks/ /mnt/game`,
+  uefs mount --legacy --with ~/mods/MyMod_P.utoc Paks/ /mnt/game
+  uefs mount --keys keys.txt Paks X:`,
 		Args: operands("SOURCE", "MOUNTPOINT"),
 	}
 	foreground := command.Flags().BoolP("foreground", "f", false, "stay in the foreground, and log to standard error")
@@ -81,8 +90,9 @@ func (a *app) unmountCommand() *cobra.Command {
 		Aliases: []string{"umount"},
 		Short:   "Remove a mount",
 		Long: `Remove a mount, also one whose daemon has died. A mount that is still in use is
-detached: it leaves the folder at once, and ends when its last user lets go.`,
-		Example: "  uefs unmount /mnt/game",
+detached: it leaves the folder at once, and ends when its last user lets go. On
+Windows it ends at once, and its open files can no longer be read.`,
+		Example: "  uefs unmount /mnt/game\n  uefs unmount X:",
 		Args:    operands("MOUNTPOINT"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			return mount.Unmount(daemon.FrontEnd, args[0], a.console.Warn)

@@ -1,4 +1,4 @@
-// Package console writes messages and progress bars to standard error.
+// Package console writes messages, questions and progress bars to standard error.
 package console
 
 import (
@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"golang.org/x/term"
@@ -34,13 +35,23 @@ func (c *Console) Note(text string) {
 }
 
 // Warn prints what is amiss but stops nothing.
-func (c *Console) Warn(err error) { c.Note("warning: " + err.Error()) }
+func (c *Console) Warn(err error) {
+	hasWarned.Store(true)
+	c.Note("warning: " + err.Error())
+}
+
+var hasWarned atomic.Bool
+
+// HasWarned reports whether this process has printed a warning.
+func HasWarned() bool { return hasWarned.Load() }
 
 // Error prints a failure.
 func (c *Console) Error(err error) { c.Note(err.Error()) }
 
-// IsTerminal reports whether a person is likely to be reading f.
-func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
+// IsTerminal reports whether f can show colours and bars, and readies it for them.
+func IsTerminal(f *os.File) bool {
+	return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(f)
+}
 
 // strayKey matches a key that was typed in place of a path or a flag. A folder
 // that is named by a hash has a slash before it.

@@ -20,12 +20,6 @@ const Command = "daemon"
 // KeyVariable is the environment variable that may hold a key.
 const KeyVariable = "UEFS_KEY"
 
-// The child's ends of the two pipes, after stdin, stdout and stderr.
-const (
-	configDescriptor = 3 + iota
-	reportDescriptor
-)
-
 // A report is what the child tells its parent while it starts.
 type report struct {
 	Warning, Failure string
@@ -50,11 +44,11 @@ func Start(c mount.Config, warn func(error)) error {
 	}
 	defer reports.Close()
 	child := &exec.Cmd{
-		Path: program, Args: []string{"uefs", Command, "--", c.Sources[0], c.Dir}, Dir: "/",
-		Env:        slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, KeyVariable+"=") }),
-		ExtraFiles: []*os.File{childConfig, childReports},
+		Path: program, Args: []string{"uefs", Command, "--", c.Sources[0], c.Dir},
+		Env: environmentWithoutKey(),
 	}
 	detach(child)
+	passPipes(child, childConfig, childReports)
 	err = child.Start()
 	_, _ = childConfig.Close(), childReports.Close()
 	if err == nil {
@@ -81,6 +75,13 @@ func Start(c mount.Config, warn func(error)) error {
 	}
 }
 
+func environmentWithoutKey() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return strings.EqualFold(name, KeyVariable) // Windows ignores a name's case
+	})
+}
+
 // A parent is the process that waits in Start, until it has its last report.
 type parent struct {
 	mu      sync.Mutex
@@ -103,14 +104,13 @@ func (p *parent) tell(r report) error {
 
 // Child is the other side of Start. It returns once the mount has ended.
 func Child() error {
-	closeInheritedOnExec() // or fusermount3 would hold the pipes
+	config, reports := takePipes()
 	var c mount.Config
-	config := os.NewFile(configDescriptor, "configuration")
 	if err := gob.NewDecoder(config).Decode(&c); err != nil {
 		return errors.New("this command is only for uefs itself; run `uefs mount`")
 	}
 	_ = config.Close()
-	p := &parent{pipe: os.NewFile(reportDescriptor, "reports")}
+	p := &parent{pipe: reports}
 	p.encoder = gob.NewEncoder(p.pipe)
 
 	log, logErr := openLog(c.Dir)

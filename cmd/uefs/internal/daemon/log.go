@@ -3,7 +3,6 @@ package daemon
 import (
 	"fmt"
 	"os"
-	"os/user"
 	"path/filepath"
 	"runtime/debug"
 	"sync"
@@ -28,21 +27,6 @@ type logFile struct {
 	since       time.Time
 }
 
-func stateHome() (string, error) {
-	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
-		return state, nil
-	}
-	home, err := os.UserHomeDir()
-	if err != nil { // as when mounting at boot
-		account, err := user.Current()
-		if err != nil {
-			return "", err
-		}
-		home = account.HomeDir
-	}
-	return filepath.Join(home, ".local", "state"), nil
-}
-
 // openLog returns a log that writes nowhere, and why, if it has no place.
 func openLog(mount string) (*logFile, error) {
 	state, err := stateHome()
@@ -52,17 +36,13 @@ func openLog(mount string) (*logFile, error) {
 	}
 	var file *os.File
 	if err == nil {
-		file, err = l.open()
+		file, err = openToAppend(l.path)
 	}
 	if err != nil {
-		return &logFile{}, fmt.Errorf("this mount has no log: %w; set XDG_STATE_HOME to a folder that you can write to", err)
+		return &logFile{}, fmt.Errorf("this mount has no log: %w; set %s to a folder that you can write to", err, stateVariable)
 	}
 	defer file.Close()
 	return l, debug.SetCrashOutput(file, debug.CrashOptions{})
-}
-
-func (l *logFile) open() (*os.File, error) {
-	return os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 }
 
 // write opens the file anew each time, since another daemon may have moved it.
@@ -80,7 +60,7 @@ func (l *logFile) write(text string) {
 	if info, err := os.Stat(l.path); err == nil && info.Size() > maxLogSize {
 		_ = os.Rename(l.path, l.path+".1")
 	}
-	if file, err := l.open(); err == nil {
+	if file, err := openToAppend(l.path); err == nil {
 		fmt.Fprintf(file, "%s [%d] %s\n", now.Format(time.RFC3339), os.Getpid(), console.Message(l.mount+": "+text))
 		_ = file.Close()
 	}

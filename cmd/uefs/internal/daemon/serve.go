@@ -12,14 +12,10 @@ import (
 
 	"github.com/uefs/uefs/cmd/uefs/internal/collector"
 	"github.com/uefs/uefs/internal/mount"
-	"github.com/uefs/uefs/internal/mount/fuse"
 )
 
 // cleanUpDelay lets a first read go ahead of the clean-up after opening.
 const cleanUpDelay = 200 * time.Millisecond
-
-// FrontEnd is how this system mounts.
-var FrontEnd mount.FrontEnd = fuse.FrontEnd{}
 
 // Serve mounts in this process, and returns once the mount has ended.
 func Serve(c mount.Config, warn, fail func(error)) error {

@@ -1,0 +1,9 @@
+//go:build !windows
+
+package console
+
+import "os"
+
+func enableEscapes(*os.File) bool { return true }
+
+func ownsWindow() bool { return false }
