@@ -3,8 +3,10 @@ VERSION ?= $(shell packaging/version.sh)
 LDFLAGS = -s -w -X github.com/uefs/uefs/internal/version.release=$(VERSION)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 SOURCES := go.mod $(shell find . -name '*.go' -o -name '*.s')
+DECODERS = ./internal/oodlestream/... ./internal/ecb ./internal/media/pixel ./internal/media/bink
+WITH_ASSEMBLY = $(DECODERS) ./internal/media/picture
 
-.PHONY: all build demo test bench lint soak sample install uninstall dist clean
+.PHONY: all build demo test test-libfuse test-arm64 bench lint soak sample install uninstall dist clean
 
 all: bin/uefs bin/share
 
@@ -22,8 +24,16 @@ demo: build
 
 test:
 	go test $(TESTFLAGS) ./...
-	go test -tags noasm ./internal/oodlestream/... ./internal/ecb
+	go test -tags noasm $(WITH_ASSEMBLY)
 	go test -tags static ./internal/oodlelib
+
+# The front end for Windows, really mounted on Linux. It needs libfuse-dev.
+test-libfuse:
+	CGO_ENABLED=1 go test -tags libfuse $(TESTFLAGS) ./internal/mount/winfsp
+
+# It needs qemu-user. Without the tag, a test would need glibc for arm64.
+test-arm64:
+	CGO_ENABLED=0 GOARCH=arm64 go test -tags static -exec qemu-aarch64 $(DECODERS)
 
 # BENCH='cat grep' runs some suites; BENCH=-h lists them and the flags.
 bench: build
@@ -33,6 +43,7 @@ bench: build
 lint:
 	go build ./...
 	golangci-lint run
+	CGO_ENABLED=0 GOOS=windows golangci-lint run --tests=false ./cmd/uefs/... ./internal/mount/... ./internal/diskfile
 
 soak:
 	go test ./cmd/uefs -v -run TestSoak -timeout 20m -soak 10m
