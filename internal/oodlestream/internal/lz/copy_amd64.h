@@ -154,14 +154,14 @@ deltaFar:                       \
 	CMPQ R13, windowStart; \
 	JLT  leave
 
-// SHORT_MATCH copies a match that fits a vector, unless it overlaps its source.
+// SHORT_MATCH copies a match of up to 32 bytes, unless it overlaps its source.
 // That sends a distance of 0 to longMatch too, as a new distance never comes
 // with a length of 0.
-#define SHORT_MATCH(vector) \
-	CMPQ CX, DX;           \
-	JA   longMatch;        \
-	VMOVDQU (R13), vector; \
-	VMOVDQU vector, (DI);  \
+#define SHORT_MATCH \
+	CMPQ CX, DX;       \
+	JA   longMatch;    \
+	VMOVDQU (R13), Y1; \
+	VMOVDQU Y1, (DI);  \
 	ADDQ CX, DI
 
 // LONG_MATCH copies any match and goes to done, or leaves it to Go if it has no

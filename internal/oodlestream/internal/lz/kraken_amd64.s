@@ -91,7 +91,7 @@ match:                                            \
 apart:                                            \
 	CMPQ CX, $32;                                 \
 	JA   longMatch;                               \
-	SHORT_MATCH(Y1);                              \
+	SHORT_MATCH;                                  \
 next:                                             \
 	CMPQ DI, outLimit;                            \
 	JGT  stop;                                    \

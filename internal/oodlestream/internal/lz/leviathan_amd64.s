@@ -201,7 +201,7 @@ match:                                            \
 	MATCH_SOURCE;                                 \
 	CMPQ CX, $32;                                 \
 	JA   longMatch;                               \
-	SHORT_MATCH(Y1);                              \
+	SHORT_MATCH;                                  \
 next:                                             \
 	CMPQ DI, outLimit;                            \
 	JGT  stop;                                    \

@@ -34,6 +34,19 @@
 	CMPQ R8, BP;     \
 	CMOVQCS R8, BP
 
+// CLOSE_MATCH copies up to 16 bytes from a distance of up to 16, as arrays of small
+// records have. A vector would overlap the latest stores and wait for them to
+// retire, so it loads words, and the second only if it is needed.
+#define CLOSE_MATCH \
+	CMPQ DX, $8;      \
+	JB   longMatch;   \
+	MOVQ (R13), R8;   \
+	MOVQ R8, (DI);    \
+	CMPL CX, $8;      \
+	CMOVQLS R12, R13; \
+	MOVQ 8(R13), R8;  \
+	MOVQ R8, 8(DI)
+
 // TAKE_FAR sets the distance from the next far offset. Far sources are seldom in
 // the cache, so it also asks for that of the eighth after it.
 #define TAKE_FAR \
@@ -99,11 +112,19 @@ match:                                       \
 	CMOVQCS R8, DX;                          \
 	ADDQ commandFields_nearStep(R12)(AX*8), R10; \
 	MATCH_SOURCE;                            \
-	SHORT_MATCH(X1);                         \
+	CMPQ DX, $16;                            \
+	JBE  closeMatch;                         \
+	VMOVDQU (R13), X1;                       \
+	VMOVDQU X1, (DI);                        \
+copied:                                      \
+	ADDQ CX, DI;                             \
 	PREFETCHT0 256(DI);                      \
 	CMPQ SI, BP;                             \
 	JB   command;                            \
 	JMP  batch;                              \
+closeMatch:                                  \
+	CLOSE_MATCH;                             \
+	JMP  copied;                             \
 farCommand:                                  \
 	CMPL AX, $const_longFarMatch;            \
 	JBE  longCommand;                        \
@@ -111,7 +132,7 @@ farCommand:                                  \
 	LEAL 5(AX), CX;                          \
 	TAKE_FAR;                                \
 	MATCH_SOURCE;                            \
-	SHORT_MATCH(Y1);                         \
+	SHORT_MATCH;                             \
 	CMPQ SI, BP;                             \
 	JB   command;                            \
 	JMP  batch;                              \
