@@ -37,7 +37,7 @@ func (d *Decoder) runLength(out []byte, payload bitstream.Bytes) error {
 
 // expandRuns applies the operations at the back of work to the data at its front.
 func expandRuns(out, work []byte) error {
-	const short = 16
+	const vector, maxInline = 16, 256
 	var value byte
 	for len(work) > 0 {
 		op := int(work[len(work)-1])
@@ -66,11 +66,17 @@ func expandRuns(out, work []byte) error {
 		if copied > len(work) || copied+run > len(out) {
 			return errRunLength
 		}
-		if copied|run < short && len(out) >= 2*short && cap(work) >= short {
-			*(*[short]byte)(out) = [short]byte(work[:short])
+		if copied|run < maxInline && copied+run+vector <= len(out) && copied+vector <= cap(work) {
+			// Each loop takes a step even for no bytes, which spares most operations a branch.
+			for i := 0; i == 0 || i < copied; i += vector {
+				*(*[vector]byte)(out[i : i+vector]) = [vector]byte(work[i : i+vector])
+			}
 			pattern := uint64(value) * 0x0101010101010101
-			le.PutUint64(out[copied:], pattern)
-			le.PutUint64(out[copied+8:], pattern)
+			for i := 0; i == 0 || i < run; i += vector {
+				to := (*[vector]byte)(out[copied+i : copied+i+vector])
+				le.PutUint64(to[:], pattern)
+				le.PutUint64(to[8:], pattern)
+			}
 		} else {
 			copy(out, work[:copied])
 			Fill(out[copied:copied+run], value)
