@@ -45,11 +45,15 @@ func (k *krakenRun) finish(d *Decoder) error {
 	for len(k.commands) > 0 && !k.stopsAt(k.at) {
 		batch := d.batch[:min(len(d.batch), len(k.commands))]
 		k.expand(batch, d)
-		for i := k.runShort(batch); i < len(batch) && !k.stopsAt(k.at); i += k.runShort(batch[i:]) {
-			if err := k.step(&batch[i]); err != nil {
+		for {
+			batch = batch[k.runShort(batch):]
+			if len(batch) == 0 || k.stopsAt(k.at) {
+				break
+			}
+			if err := k.step(&batch[0]); err != nil {
 				return err
 			}
-			i++
+			batch = batch[1:]
 		}
 	}
 	return nil
