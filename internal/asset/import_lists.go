@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"math/bits"
+	"sync"
 )
 
 // PackageIDs are ids of packages as they are stored, eight bytes each.
@@ -28,6 +29,7 @@ type ImportLists struct {
 	ids     PackageIDs
 	entries []byte
 	form    entryForm
+	hashed  sync.Once
 	// slots is an open-addressed table of each package's place in the header, plus 1.
 	slots     []uint32
 	redirects map[uint64]uint64
@@ -69,7 +71,6 @@ func ReadImportLists(f File) (*ImportLists, error) {
 		if used, fits := l.measure(); fits && (s.version != storeUE4 || used == len(l.entries)) {
 			s.readRedirects(&c)
 			l.redirects = s.redirects
-			l.hashIDs()
 			return l, nil
 		}
 	}
@@ -141,6 +142,7 @@ func (l *ImportLists) Of(id uint64) (PackageIDs, bool) {
 	if l == nil {
 		return nil, false
 	}
+	l.hashed.Do(l.hashIDs)
 	slot := *l.slotFor(id)
 	if slot == 0 {
 		return nil, false

@@ -22,7 +22,7 @@ type record []byte
 
 const (
 	recordHeader = 20
-	// listedElsewhere takes the place of the size if the list is left to a container header.
+	// listedElsewhere takes the place of the size if the list is left to another container's header.
 	listedElsewhere = 1<<32 - 1
 )
 
@@ -70,12 +70,13 @@ func (g *Graph) readRecord(s tree.Stored, hardOnly bool) (r record, err error) {
 	if err != nil {
 		return nil, err
 	}
+	// The header's list is copied, since a search is quicker with all of a record in one place.
+	listed, hasHard := g.listedInOwnHeader(s)
 	var uses []asset.Use
-	hasHard := false
-	if _, isListed := g.listedInOwnHeader(s); !isListed {
+	if !hasHard {
 		uses, hasHard = p.HardUses()
 	}
-	hardSize := uint32(8 * len(uses))
+	hardSize := uint32(len(listed) + 8*len(uses))
 	if !hasHard {
 		hardSize = listedElsewhere
 	}
@@ -86,10 +87,11 @@ func (g *Graph) readRecord(s tree.Stored, hardOnly bool) (r record, err error) {
 		}
 		uses = append(uses, soft...)
 	}
-	r = make(record, 0, recordHeader+8*len(uses))
+	r = make(record, 0, recordHeader+len(listed)+8*len(uses))
 	r = le.AppendUint64(r, uint64(g.fingerprint(s, hardOnly)))
 	r = le.AppendUint64(r, asset.PackageID(p.Name))
 	r = le.AppendUint32(r, hardSize)
+	r = append(r, listed...)
 	for _, use := range uses {
 		r = le.AppendUint64(r, use.ID)
 	}
@@ -111,8 +113,9 @@ var errUnlisted = errors.New("only a container header lists what it imports, and
 
 // listedInAnyHeader is for a patch that has no header of its own.
 func (g *Graph) listedInAnyHeader(s tree.Stored, id uint64) (asset.PackageIDs, error) {
-	if _, err := g.layers[s.Layer()].header(); err != nil {
-		return nil, err
+	own, err := g.layers[s.Layer()].header()
+	if imports, found := own.Of(id); found || err != nil { // it may have failed when the record was made
+		return imports, err
 	}
 	for _, l := range slices.Backward(g.layers) {
 		header, _ := l.header() // another container's fault is not this package's
@@ -126,9 +129,7 @@ func (g *Graph) listedInAnyHeader(s tree.Stored, id uint64) (asset.PackageIDs, e
 // listsFrom completes a package's record from the container headers.
 func (g *Graph) listsFrom(s tree.Stored, r record) (l lists, err error) {
 	l, hasHard := r.lists()
-	if imports, found := g.listedInOwnHeader(s); found {
-		l.hard = imports
-	} else if !hasHard {
+	if !hasHard {
 		l.hard, err = g.listedInAnyHeader(s, r.ownID())
 	}
 	return l, err
