@@ -48,79 +48,93 @@
 	VPADDB Y2, Y1, Y1;       \
 	VMOVDQU Y1, (DI)
 
+// DECODE_MATCH steps past the literals of the command in AX, which have been
+// written, and finds the length, the distance and the source of its match.
+#define DECODE_MATCH \
+	INCQ SI;                                            \
+	ADDQ BX, DI;                                        \
+	ADDQ BX, R9;                                        \
+	ADDQ FIELD(lzFields_runStep)(R12)(AX*8), R11;       \
+	LENGTH(FIELD(lzFields_length), (R11), CX);          \
+	ADDQ FIELD(lzFields_lengthStep)(R12)(AX*8), R11;    \
+	VPINSRD $3, (R10), X0, X0;                          \
+	ADDQ FIELD(lzFields_distanceStep)(R12)(AX*8), R10;  \
+	ANDL $0xC0, AX;                                     \
+	VPSHUFB FIELD(lzFields_reorder)(R12)(AX*1), X0, X0; \
+	VMOVD X0, DX;                                       \
+	MATCH_SOURCE
+
 // Besides the registers of copy_amd64.h:
 //
 //	SI   commands       AX   the command
 //	R10  new distances  R12  fields
-//	R11  length values  R14  the krakenRun
+//	R11  length values  R14  commandLimit
 //	X0   recent distances
 //
-// The lists have room for all that the commands could take, so they go unchecked.
+// The literals move no faster than the output, so one bound serves both: while DI
+// is at most BP, neither has passed its limit. The lists have room for all that the
+// commands could take, so they go unchecked.
 #define KRAKEN(SHORT_RUN, LONG_RUN, JOINED) \
-	ENTER;                                        \
-	LEAQ Decoder_distances(BP), R10;              \
-	LEAQ Decoder_lengths(BP), R11;                \
-	VMOVDQU krakenRun_recent(R14), X0;            \
-	JMP  next;                                    \
-	PCALIGN $64;                                  \
-match:                                            \
-	INCQ SI;                                      \
-	ADDQ BX, DI;                                  \
-	ADDQ BX, R9;                                  \
-	ADDQ FIELD(lzFields_runStep)(R12)(AX*8), R11; \
-	LENGTH(FIELD(lzFields_length), (R11), CX);    \
-	ADDQ FIELD(lzFields_lengthStep)(R12)(AX*8), R11;   \
-	VPBROADCASTD (R10), X1;                            \
-	ADDQ FIELD(lzFields_distanceStep)(R12)(AX*8), R10; \
-	VPBLENDD $8, X1, X0, X0;                           \
-	ANDL $0xC0, AX;                                    \
-	VPSHUFB FIELD(lzFields_reorder)(R12)(AX*1), X0, X0; \
-	VMOVD X0, DX;                                 \
-	MATCH_SOURCE;                                 \
-	CMPQ DI, outLimit;                            \
-	JGT  leave;                                   \
-	CMPQ R9, literalLimit;                        \
-	JGT  leave;                                   \
-	CMPQ SI, commandLimit;                        \
-	JAE  leave;                                   \
-	MOVBLZX (SI), AX;                             \
-	LENGTH(FIELD(lzFields_run), (R11), BX);       \
-	JOINED;                                       \
-	ADDQ CX, DI;                                  \
-	JMP  match;                                   \
-apart:                                            \
-	CMPQ CX, $32;                                 \
-	JA   longMatch;                               \
-	SHORT_MATCH;                                  \
-next:                                             \
-	CMPQ DI, outLimit;                            \
-	JGT  stop;                                    \
-	CMPQ R9, literalLimit;                        \
-	JGT  stop;                                    \
-	CMPQ SI, commandLimit;                        \
-	JAE  stop;                                    \
-	MOVBLZX (SI), AX;                             \
-	LENGTH(FIELD(lzFields_run), (R11), BX);       \
-	SHORT_RUN;                                    \
-	JMP  match;                                   \
-stop:                                             \
-	XORL CX, CX;                                  \
-leave:                                            \
-	VMOVDQU X0, krakenRun_recent(R14);            \
-	SUBQ BP, R10;                                 \
-	SUBQ $Decoder_distances, R10;                 \
-	SHRQ $2, R10;                                 \
-	MOVQ R10, krakenRun_distances(R14);           \
-	SUBQ BP, R11;                                 \
-	SUBQ $Decoder_lengths, R11;                   \
-	SHRQ $2, R11;                                 \
-	MOVQ R11, krakenRun_lengths(R14);             \
-	LEAVE;                                        \
-	JMP  end;                                     \
-longRun:                                          \
-	CHECK_RUN;                                    \
-	LONG_RUN(match);                              \
-	LONG_MATCH(next);                             \
+	ENTER;                                   \
+	LEAQ Decoder_distances(BP), R10;         \
+	LEAQ Decoder_lengths(BP), R11;           \
+	VMOVDQU krakenRun_recent(R14), X0;       \
+	MOVQ commandLimit, R14;                  \
+bound:                                       \
+	MOVQ literalLimit, BP;                   \
+	SUBQ R9, BP;                             \
+	ADDQ DI, BP;                             \
+	CMPQ BP, outLimit;                       \
+	CMOVQGT outLimit, BP;                    \
+	CMPQ DI, BP;                             \
+	JGT  stop;                               \
+	JMP  next;                               \
+	PCALIGN $64;                             \
+join:                                        \
+	MOVBLZX (SI), AX;                        \
+	LENGTH(FIELD(lzFields_run), (R11), BX);  \
+	JOINED;                                  \
+	ADDQ CX, DI;                             \
+match:                                       \
+	DECODE_MATCH;                            \
+	CMPQ SI, R14;                            \
+	JAE  leave;                              \
+	CMPQ DI, BP;                             \
+	JLE  join;                               \
+	CMPQ DI, outLimit;                       \
+	JGT  leave;                              \
+apart:                                       \
+	CMPQ CX, $32;                            \
+	JA   longMatch;                          \
+	SHORT_MATCH;                             \
+next:                                        \
+	CMPQ DI, BP;                             \
+	JGT  bound;                              \
+	CMPQ SI, R14;                            \
+	JAE  stop;                               \
+	MOVBLZX (SI), AX;                        \
+	LENGTH(FIELD(lzFields_run), (R11), BX);  \
+	SHORT_RUN;                               \
+	JMP  match;                              \
+stop:                                        \
+	XORL CX, CX;                             \
+leave:                                       \
+	MOVQ k+0(FP), R14;                       \
+	VMOVDQU X0, krakenRun_recent(R14);       \
+	SUBQ d+8(FP), R10;                       \
+	SUBQ $Decoder_distances, R10;            \
+	SHRQ $2, R10;                            \
+	MOVQ R10, krakenRun_distances(R14);      \
+	SUBQ d+8(FP), R11;                       \
+	SUBQ $Decoder_lengths, R11;              \
+	SHRQ $2, R11;                            \
+	MOVQ R11, krakenRun_lengths(R14);        \
+	LEAVE;                                   \
+	JMP  end;                                \
+longRun:                                     \
+	CHECK_RUN;                               \
+	LONG_RUN(match);                         \
+	LONG_MATCH(next);                        \
 end:
 
 // func krakenPlain(k *krakenRun, d *Decoder)
