@@ -29,7 +29,7 @@ var suites = []suite{
 	{"extract", extract}, {"table", longTable}, {"legacy", legacy}, {"diff", diff},
 	{"disk", coldDisk}, {"growth", growth}, {"registry", assetRegistry},
 	{"pixels", pixelDecoders}, {"png", pngExtraction}, {"png-mount", pngMount}, {"audio", audioSuite}, {"models", models},
-	{"blueprints", blueprints},
+	{"blueprints", blueprints}, {"finding", finding}, {"libfuse", libfuseGrep}, {"cue4parse", everyTable},
 	{"lin", linReplay}, {"trace", linTrace},
 }
 
