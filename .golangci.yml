@@ -18,7 +18,7 @@ linters:
       rules:
         support:
           list-mode: lax
-          files: ["${config-path}/internal/ecb/**", "${config-path}/internal/parallel/**", "${config-path}/internal/recent/**", "${config-path}/internal/version/**", "${config-path}/internal/wire/**", "${config-path}/internal/decompress/**", "${config-path}/internal/progress/**", "${config-path}/internal/warning/**", "!$test"]
+          files: ["${config-path}/internal/ecb/**", "${config-path}/internal/parallel/**", "${config-path}/internal/recent/**", "${config-path}/internal/version/**", "${config-path}/internal/wire/**", "${config-path}/internal/decompress/**", "${config-path}/internal/progress/**", "${config-path}/internal/warning/**", "${config-path}/internal/nearest/**", "!$test"]
           deny: &ours [{pkg: github.com/uefs/uefs, desc: that would point up the layers}]
         oodle:
           list-mode: lax
@@ -143,10 +143,12 @@ linters:
             - github.com/uefs/uefs/internal/version
         operations:
           list-mode: lax
-          files: ["${config-path}/internal/extract/**", "${config-path}/internal/verify/**", "${config-path}/internal/diff/**", "!$test"]
+          files: ["${config-path}/internal/extract/**", "${config-path}/internal/verify/**", "${config-path}/internal/diff/**", "${config-path}/internal/references/**", "${config-path}/internal/conflicts/**", "!$test"]
           deny: *ours
           allow:
             - github.com/uefs/uefs/internal/diff
+            - github.com/uefs/uefs/internal/facts
+            - github.com/uefs/uefs/convert
             - github.com/uefs/uefs/internal/game
             - github.com/uefs/uefs/internal/install
             - github.com/uefs/uefs/internal/catalog

@@ -153,6 +153,14 @@ func jsonShapes(t *testing.T) (lines []string) {
 	add("Strings.json", u.uefs("cat", keys, "Paks", "Strings.json").exits(0).stdout)
 	add("Game.json", u.uefs("cat", keys, "Paks", "Game.json").exits(0).stdout)
 	add("Keeper.json", u.uefs("cat", keys, "--json-for=all", "Paks", "Keeper.json").exits(0).stdout)
+	add("info", u.uefs("info", asJSON, keys, "--classes", "Paks").exits(0).stdout)
+	add("refs", u.uefs("refs", asJSON, keys, "Paks", "/Game/UI/Icons").exits(0).stdout)
+	add("deps", u.uefs("deps", asJSON, keys, "Paks", "/Game/Data/Items").exits(0).stdout)
+	add("conflicts", u.uefs("conflicts", asJSON, keys, "--all", "Paks").exits(1).stdout)
+	for _, name := range []string{"Icons.json", "SM_Lantern.json", "Voice/*.json"} {
+		document := u.uefs("cat", keys, "--json-for=all", "Paks", "**/"+name).exits(0).stdout
+		lines = append(lines, summaryShapes(t, document)...)
+	}
 	add("status.json", readFile(t, u.mount("Paks")+"/.uefs/status.json"))
 	damage(t, u.path("Paks/~mods/GentleMoths_P.ucas"), 20, 4)
 	add("verify", u.uefs("verify", asJSON, keys, "Paks").exits(1).stdout)
@@ -177,4 +185,20 @@ func shapesOf(t *testing.T, path string, value json.RawMessage) (lines []string)
 		}
 	}
 	return append(lines, strings.TrimSpace(path)+": "+kind)
+}
+
+// summaryShapes gives the shapes of $texture, $sound and $mesh in the first of some documents.
+func summaryShapes(t *testing.T, documents string) (lines []string) {
+	var first struct {
+		Exports map[string]map[string]json.RawMessage `json:"$exports"`
+	}
+	must(t, json.NewDecoder(strings.NewReader(documents)).Decode(&first))
+	for _, export := range first.Exports {
+		for _, key := range []string{"$texture", "$sound", "$mesh"} {
+			if summary, found := export[key]; found {
+				lines = append(lines, shapesOf(t, key+" ", summary)...)
+			}
+		}
+	}
+	return lines
 }

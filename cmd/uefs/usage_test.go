@@ -3,13 +3,9 @@
 package main
 
 import (
-	"fmt"
 	"io"
-	"os"
 	"strings"
 	"testing"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/cli"
 	"github.com/uefs/uefs/internal/synth/pack"
@@ -65,15 +61,7 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 // the terminal was sent.
 func (u *user) onTerminal(args ...string) string {
 	u.t.Helper()
-	master, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
-	must(u.t, err)
-	defer master.Close()
-	must(u.t, unix.IoctlSetPointerInt(int(master.Fd()), unix.TIOCSPTLCK, 0))
-	must(u.t, unix.IoctlSetWinsize(int(master.Fd()), unix.TIOCSWINSZ, &unix.Winsize{Row: 24, Col: 120}))
-	number, err := unix.IoctlGetInt(int(master.Fd()), unix.TIOCGPTN)
-	must(u.t, err)
-	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
-	must(u.t, err)
+	master, terminal := openTerminal(u.t)
 	command := u.command("uefs", args...)
 	command.Stdout, command.Stderr = terminal, terminal
 	must(u.t, command.Start())

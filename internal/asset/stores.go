@@ -54,15 +54,7 @@ func storeReleases(version int32) []Release {
 func parseStore(data []byte) (*store, error) {
 	c := NewCursor(data, nil)
 	s := &store{version: readStoreVersion(&c)}
-	c.Skip(8)
-	if s.version <= 1 {
-		c.Skip(4)
-	}
-	if s.version == storeUE4 {
-		c.Array(1)
-		c.Array(1)
-	}
-	ids, entries := c.Array(8), c.Array(1)
+	ids, entries := s.readPackages(&c)
 	if c.Err() != nil {
 		return nil, c.Err()
 	}

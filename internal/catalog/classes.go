@@ -40,6 +40,11 @@ func (c *Catalog) survey(s tree.Stored) (word classWord, err error) {
 	return word, nil
 }
 
+// IsSurveyed reports whether the look at a package's header has been had.
+func (c *Catalog) IsSurveyed(s tree.Stored) bool {
+	return c.layers[s.Layer()].classes().At(s.Number()) != 0
+}
+
 // Kind tells tables from other assets. It fails if a package's header cannot be
 // read or parsed.
 func (c *Catalog) Kind(s tree.Stored) (convert.Kind, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/facts"
+	"github.com/uefs/uefs/internal/layout"
 	"github.com/uefs/uefs/internal/tree"
 	"github.com/uefs/uefs/internal/views"
 )
@@ -34,6 +35,22 @@ func (g *Generator) Examine(origin tree.Stored) {
 	for _, v := range g.views {
 		_, _ = g.suffixesOf(v, origin) // Makes gives the cause
 	}
+}
+
+// IsExamined implements tree.Generator.
+func (g *Generator) IsExamined(origin tree.Stored) bool {
+	for _, v := range g.views {
+		if !v.HasExtension(origin.Name()) {
+			continue
+		}
+		if v.Takes != nil && layout.IsPackage(origin) && !g.game.Catalog.IsSurveyed(origin) {
+			return false
+		}
+		if v.HasExamine() && v.layers[origin.Layer()].siblings().At(origin.Number()) == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // Makes implements tree.Generator.

@@ -14,6 +14,8 @@ type Generator interface {
 	Outputs() []Output
 	// Examine reads what Makes will need to know of a file, for all outputs at once.
 	Examine(origin Stored)
+	// IsExamined reports, without reading, whether Examine has likely nothing to do.
+	IsExamined(origin Stored) bool
 	// Makes reports whether a file with one of an output's extensions has that
 	// output. An error means that it would, or might, but for that cause.
 	Makes(origin Stored, output int) (bool, error)

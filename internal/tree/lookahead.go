@@ -63,7 +63,7 @@ func (l *lookahead) prepare(dir Stored) {
 	if d.examined.Load() {
 		return
 	}
-	files := appendFiles(nil, dir)
+	files := l.appendUnexamined(nil, dir)
 	SortByDiskOrder(files)
 	workers := parallel.Cores()
 	if len(files) < parallelFrom {
@@ -73,9 +73,9 @@ func (l *lookahead) prepare(dir Stored) {
 	d.examined.Store(true)
 }
 
-func appendFiles(files []Stored, dir Stored) []Stored {
+func (l *lookahead) appendUnexamined(files []Stored, dir Stored) []Stored {
 	for s := range dir.Children() {
-		if !s.IsDir() {
+		if !s.IsDir() && !l.generator.IsExamined(s) {
 			files = append(files, s)
 		}
 	}
@@ -130,15 +130,15 @@ func (l *lookahead) start(from Stored, earlier *sweep) *sweep {
 	if len(s.dirs) == 0 {
 		return nil
 	}
-	s.files = sync.OnceValue(s.sortedFiles)
+	s.files = sync.OnceValue(func() []Stored { return l.sortedFiles(s) })
 	l.running.Go(func() { l.run(s, earlier) })
 	return s
 }
 
-func (s *sweep) sortedFiles() (files []Stored) {
+func (l *lookahead) sortedFiles(s *sweep) (files []Stored) {
 	for dir := range s.dirs {
 		if !dir.directory().examined.Load() {
-			files = appendFiles(files, dir)
+			files = l.appendUnexamined(files, dir)
 		}
 	}
 	SortByDiskOrder(files)

@@ -27,7 +27,7 @@ func NewMembers(names []string, leftOut map[int]error) *Members {
 			repeats++
 			names[i] = withMark(wanted, "~"+strconv.Itoa(repeats))
 		}
-		m.byName[Fold(names[i])] = i
+		m.byName[foldAsSystem(names[i])] = i
 	}
 	return m
 }
@@ -36,7 +36,7 @@ func NewMembers(names []string, leftOut map[int]error) *Members {
 func (m *Members) Name(member int) string { return m.names[member] }
 
 func (m *Members) has(name string) bool {
-	_, found := m.byName[Fold(name)]
+	_, found := m.byName[foldAsSystem(name)]
 	return found
 }
 
@@ -65,7 +65,7 @@ func (t *Tree) lookupMember(folder Generated, name string) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	member, found := members.byName[Fold(name)]
+	member, found := members.byName[foldAsSystem(name)]
 	if !found {
 		return Entry{}, fs.ErrNotExist
 	}
@@ -86,4 +86,12 @@ func (t *Tree) listMembers(folder Generated, from Cursor, yield func(Entry, Curs
 		}
 	}
 	return nil
+}
+
+// foldAsSystem makes equal the names that one folder on this system could not both hold.
+func foldAsSystem(name string) string {
+	if onWindows {
+		return FoldAsWindows(name)
+	}
+	return Fold(name)
 }

@@ -27,6 +27,7 @@ func jsonOfAll() *fakeGenerator {
 
 func (g *fakeGenerator) Outputs() []Output         { return g.outputs }
 func (g *fakeGenerator) Examine(s Stored)          { g.asked.Store(s.Path(), true) }
+func (g *fakeGenerator) IsExamined(Stored) bool    { return false }
 func (g *fakeGenerator) Release(Generated)         {}
 func (g *fakeGenerator) Inputs(Generated) []Stored { return nil }
 

@@ -23,6 +23,18 @@ type File struct {
 // generated files the filter would select, and stops early if ctx ends.
 func (t *Tree) Walk(ctx context.Context, filter *Filter, visit func(File)) []Gap {
 	w := walker{ctx: ctx, tree: t, filter: filter, visit: visit, keeps: filter.keepsIn(t)}
+	return w.run()
+}
+
+// WalkSized is Walk for a caller that will Stat each file. It learns the size of each
+// sibling as it examines the origin, so that a cold disk is crossed only once.
+func (t *Tree) WalkSized(ctx context.Context, filter *Filter, visit func(File)) []Gap {
+	w := walker{ctx: ctx, tree: t, filter: filter, visit: visit, keeps: filter.keepsIn(t), sized: true}
+	return w.run()
+}
+
+func (w *walker) run() []Gap {
+	filter := w.filter
 	w.walk(Root, "")
 	if filter != nil {
 		for _, i := range filter.forMeta() {
@@ -49,6 +61,7 @@ type walker struct {
 	filter *Filter
 	// keeps is nil unless the filter restricts this tree.
 	keeps func(Stored) (bool, error)
+	sized bool
 	visit func(File)
 	gaps  []Gap
 }
@@ -64,15 +77,40 @@ func (w *walker) walk(dir Node, path string) {
 // examineAll uses all cores, so that the ordered walk finds every answer ready.
 // It goes in the order of the data, which spares a cold disk its seeks.
 func (w *walker) examineAll(files []Stored) {
+	if w.keeps == nil {
+		files = slices.DeleteFunc(files, func(s Stored) bool { return w.tree.generator.IsExamined(s) && len(w.unsized(s)) == 0 })
+	}
 	SortByDiskOrder(files)
 	parallel.For(len(files), func(i int) {
 		if w.ctx.Err() != nil {
 			return
 		}
-		if kept, _ := w.isKept(files[i]); kept { // entries gives the cause
-			w.tree.generator.Examine(files[i])
+		if kept, _ := w.isKept(files[i]); !kept { // entries gives the cause
+			return
+		}
+		w.tree.generator.Examine(files[i])
+		for _, node := range w.unsized(files[i]) {
+			_, _ = w.tree.Stat(w.ctx, node) // the caller's own Stat gives the cause
+			w.tree.generator.Release(w.tree.decode(node, files[i]))
 		}
 	})
+}
+
+// unsized returns the selected siblings of a file whose sizes are wanted, and unknown.
+func (w *walker) unsized(s Stored) (nodes []Node) {
+	if !w.sized {
+		return nil
+	}
+	for output := range w.tree.outputsIn(s) {
+		if makes, _ := w.tree.makes(s, output); !makes {
+			continue
+		}
+		node := w.tree.generated(s, output, NoMember).Node
+		if _, known := w.tree.KnownStat(node); !known && w.filter.WouldSelect(w.tree.Path(node)) {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
 }
 
 func (w *walker) isKept(s Stored) (bool, error) {

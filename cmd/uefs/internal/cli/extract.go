@@ -50,7 +50,7 @@ run resumes. A file gets its name only once it is whole.
 
 func (a *app) extract(g *game.Game, selected *selection, withDeps bool, dest string) error {
 	var files []tree.File
-	leftOut := a.walk(g.Tree, selected.filter, func(file tree.File) { files = append(files, file) })
+	leftOut := a.walk(g.Tree.Walk, selected.filter, func(file tree.File) { files = append(files, file) })
 	missing := a.reportUnmatched(selected)
 	if len(files) == 0 && (selected.filter != nil || leftOut > 0) {
 		return errors.New("nothing was extracted")

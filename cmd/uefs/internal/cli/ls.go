@@ -62,7 +62,11 @@ type lister struct {
 
 func (l *lister) list(filter *tree.Filter) {
 	const batch = 4096
-	leftOut := l.walk(l.tree, filter, func(file tree.File) {
+	walk := l.tree.Walk
+	if l.long || l.json {
+		walk = l.tree.WalkSized
+	}
+	leftOut := l.walk(walk, filter, func(file tree.File) {
 		if !l.long && !l.json {
 			_, _ = l.out.WriteString(file.Path)
 			_ = l.out.WriteByte('\n')

@@ -226,7 +226,7 @@ func (a *app) addDependencies(ctx context.Context, g *game.Game, files []tree.Fi
 		owner, found := layout.PackageOf(s)
 		return found && wanted[owner], nil
 	})
-	leftOut = a.walk(g.Tree, imported, func(file tree.File) {
+	leftOut = a.walk(g.Tree.Walk, imported, func(file tree.File) {
 		if !listed[file.Path] {
 			files = append(files, file)
 		}

@@ -93,9 +93,12 @@ func (a *app) reportFileErrors() {
 	}
 }
 
+// A walkFunc is a tree's Walk or WalkSized.
+type walkFunc func(context.Context, *tree.Filter, func(tree.File)) []tree.Gap
+
 // walk visits the files that a filter selects, and returns how many are left out.
-func (a *app) walk(t *tree.Tree, filter *tree.Filter, visit func(tree.File)) (leftOut int) {
-	gaps := t.Walk(context.Background(), filter, visit)
+func (a *app) walk(walk walkFunc, filter *tree.Filter, visit func(tree.File)) (leftOut int) {
+	gaps := walk(context.Background(), filter, visit)
 	for _, gap := range gaps {
 		a.fileError(gap.Path, gap.Err)
 		filter.Selects(gap.Path) // its pattern is no mistake

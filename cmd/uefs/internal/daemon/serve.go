@@ -29,6 +29,7 @@ func serve(c mount.Config, h mount.Host) error {
 	ready := h.Ready
 	h.Ready = func() error {
 		collector.BeFrugal()
+		collector.ReturnIdleMemory() // opening a large game leaves as much again
 		time.AfterFunc(cleanUpDelay, debug.FreeOSMemory)
 		return ready()
 	}
