@@ -87,12 +87,9 @@ func TestOwnViewWorksEverywhereWithNoOtherEdit(t *testing.T) {
 	u.uefs("extract", "--grow", old, "out", "*.grown").exits(0)
 	equal(t, "extracted", contents(t, u.path("out")), map[string]string{"G/a.grown": "ababa", "G/b.grown": "xxx"})
 	u.uefs("diff", "out", old).exits(0).prints()
-	for _, command := range [][]string{{"diff", "out", patched}, {"diff", "--grow", old, patched}} {
-		report := u.uefs(command...).exits(1).stdout
-		if !strings.Contains(report, "G/a.grown") || strings.Contains(report, "G/b.") {
-			t.Errorf("%s reports:\n%s", command, report)
-		}
-	}
+	contains(t, u.uefs("diff", "out", patched).exits(1).stdout, "changed: G/a.grown")
+	u.uefs("diff", "--grow", old, patched, "a.grown").exits(1)
+	u.uefs("diff", "--grow", old, patched, "b.grown").exits(0)
 
 	defer func(table []func() *views.View) { views.Table = table }(views.Table)
 	views.Table = append(slices.Clone(views.Table), ownView)
