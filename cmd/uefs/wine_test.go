@@ -105,6 +105,7 @@ func (w wine) matchesLinux(t *testing.T) {
 		{"info", "Game"}, {"verify", "Game"}, {"cat", "Game", "Items.json"},
 		slices.Concat([]string{"ls", "-l"}, everySibling, []string{"Game"}),
 		{"diff", "--keys=Game/keys.txt", base, "Game"}, {"diff", "--media", "--blueprints", "--format=html", "--keys=Game/keys.txt", base, "Game"},
+		{"refs", "Game", "/Game/UI/Icons"}, {"deps", "--recursive", "Game", "Items.uasset"}, {"conflicts", "--all", "Game"},
 		slices.Concat([]string{"info"}, mk1(t)), slices.Concat([]string{"verify"}, mk1(t)),
 	} {
 		want := u.uefs(command...)
