@@ -81,7 +81,9 @@ type sourceTexts struct {
 
 func (d *decoder) sourceTexts(e *Export) {
 	const entryWeight = 64
-	texts := &sourceTexts{namespace: d.FString(), byKey: map[string]string{}}
+	texts := &sourceTexts{namespace: d.FString()}
+	ahead := d.Cursor
+	texts.byKey = make(map[string]string, min(ahead.Count(8), maxLookupCost/entryWeight))
 	afterText := d.findAfterText()
 	d.each(8, func(d *decoder) {
 		key, source := d.FString(), d.FString()
@@ -99,11 +101,13 @@ func (d *decoder) sourceTexts(e *Export) {
 // used. It is safe for concurrent use.
 type TextCache struct{ tables *recent.Cache[*sourceTexts] }
 
-// textCacheSize bounds a TextCache, in bytes. One table may take half of it.
+// textCacheSize bounds a TextCache, in bytes. A larger table stays while it is in use.
 const textCacheSize = 64 << 20
 
 // NewTextCache returns an empty cache.
-func NewTextCache() *TextCache { return &TextCache{recent.New[*sourceTexts](textCacheSize)} }
+func NewTextCache() *TextCache {
+	return &TextCache{recent.NewElastic[*sourceTexts](textCacheSize, textCacheSize+maxLookupCost)}
+}
 
 // textsAt returns the StringTable of an object path, or an empty one.
 func (s *session) textsAt(path string) *sourceTexts {
