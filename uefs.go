@@ -1,7 +1,8 @@
 // Package uefs reads Unreal Engine game data as an [io/fs.FS]: IoStore
 // containers, paks, loose packages and .lin recordings, merged into one tree
-// with a JSON file beside each table. It is the tree that the uefs command
-// mounts, and needs no FUSE.
+// with a JSON file beside each table and, if asked, a picture, sound or model
+// beside each such asset. It is the tree that the uefs command mounts, and needs
+// no FUSE.
 package uefs
 
 import (

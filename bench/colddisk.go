@@ -39,6 +39,7 @@ func coldDisk(l *lab) []report.Row {
 	}
 	var find, long diskUse
 	listMount := func(m mount) time.Duration { return l.listed(l.command("find", m.dir), packages) }
+	const incomplete = 3 // the exit status, as the copies of sounds have no .ubulk
 	longListing := []string{"ls", "-l", "--media", game, corpus.Packages}
 	l.interleave(2, func() {
 		makeCold()
@@ -49,14 +50,14 @@ func coldDisk(l *lab) []report.Row {
 	}, func() {
 		makeCold()
 		c := l.uefs(longListing...)
-		long.add(l.listed(c, packages))
+		long.add(l.listedExit(c, packages, incomplete))
 		long.bytes = diskBytesOfEnded(c.ProcessState)
 	})
 	lacking := l.lacks("strace", "-V")
 	if lacking == "" {
 		l.firstMount(game)(func(m mount) { find.seeks = l.seeksDuring(m.pid(), func() { listMount(m) }) })
 		l.forgetCache()
-		timed(l.command("strace", slices.Concat(l.straceFlags(), []string{"--seccomp-bpf", l.program}, longListing)...))
+		timedExit(l.command("strace", slices.Concat(l.straceFlags(), []string{"--seccomp-bpf", l.program}, longListing)...), incomplete)
 		long.seeks = l.seeksInTrace()
 	}
 	rows := func(work string, use diskUse) []report.Row {

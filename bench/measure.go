@@ -101,8 +101,10 @@ func (l *lab) captured(c *exec.Cmd, status int) (time.Duration, []byte) {
 }
 
 // listed times a command that must print at least so many lines.
-func (l *lab) listed(c *exec.Cmd, lines int) time.Duration {
-	elapsed, output := l.captured(c, 0)
+func (l *lab) listed(c *exec.Cmd, lines int) time.Duration { return l.listedExit(c, lines, 0) }
+
+func (l *lab) listedExit(c *exec.Cmd, lines, status int) time.Duration {
+	elapsed, output := l.captured(c, status)
 	if got := bytes.Count(output, []byte("\n")); got < lines {
 		check(fmt.Errorf("%s: printed %d lines, fewer than the %d expected", c, got, lines))
 	}

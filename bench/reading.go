@@ -45,7 +45,7 @@ func coldCat(l *lab) []report.Row {
 		}
 		return row
 	}
-	return []report.Row{row("FUSE from memory", memory, 0.75), unless(lacking, row(squash, squashed, 1.5))}
+	return []report.Row{row("FUSE from memory", memory, 0.75), unless(lacking, row(squash, squashed, 1.1))}
 }
 
 // searchAll looks for what is not there, so that grep reads every byte.
@@ -74,7 +74,7 @@ func grep(l *lab) []report.Row {
 	}
 	l.interleave(5, contenders...)
 	return []report.Row{
-		unless(lacking, compare("Cold `grep -r`, 20,000 packages", cold, squash, peerCold, report.Faster(1.3))),
+		unless(lacking, compare("Cold `grep -r`, 20,000 packages", cold, squash, peerCold, report.Faster(1.6))),
 		unless(lacking, compare("Warm `grep -r`", warm, squash, peerWarm, report.Faster(3))),
 	}
 }

@@ -8,8 +8,9 @@ maintainer: The uefs authors
 license: MIT
 description: |
   read-only filesystem for Unreal Engine game data
-  Shows a game's IoStore containers and paks as one directory tree, with a JSON
-  file beside each table. It also lists, extracts, verifies and compares them.
+  Shows a game's IoStore containers and paks as one directory tree, with tables
+  as JSON, textures as PNG, sounds as WAV or Ogg, models as glTF and Blueprints
+  as text. It also lists, extracts, verifies and compares them.
 depends: [libc6]
 recommends: [fuse3]
 contents:

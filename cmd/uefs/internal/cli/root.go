@@ -44,8 +44,9 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:   "uefs",
 		Short: "Read Unreal Engine game data as ordinary files",
 		Long: `uefs shows a game's IoStore containers and paks as one directory tree, with a
-.json file beside each table. Blocks are decrypted and decompressed as they are
-read, so nothing has to be extracted first.
+.json file beside each table. --media adds pictures, sounds and models, and
+--blueprints their logic as text. Files are decrypted, decompressed and converted
+as they are read, so nothing has to be extracted first.
 
 A SOURCE is a game's install folder, a Paks folder, one .utoc, .ucas or .pak, a
 loose .uasset or a folder of them, or a .lin or a folder of them.
