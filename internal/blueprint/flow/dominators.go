@@ -25,24 +25,7 @@ func (b *block) dominates(other *block) bool { return b.first <= other.first && 
 // The blocks that no other dominates start the sections, and become g.blocks.
 func (g *graph) findDominators() {
 	top := &block{resumes: g.roots}
-	var preorder, postorder []*block
-	var search func(b *block)
-	search = func(b *block) {
-		preorder = append(preorder, b)
-		b.number = len(preorder)
-		b.semi = b.number
-		b.best = b
-		// What is searched last comes first in the order of flow.
-		for _, next := range slices.Backward(slices.Collect(b.successors())) {
-			next.predecessors = append(next.predecessors, b)
-			if next.number == 0 {
-				next.parent = b
-				search(next)
-			}
-		}
-		postorder = append(postorder, b)
-	}
-	search(top)
+	preorder, postorder := searchDepthFirst(top, len(g.blocks)+len(g.roots)+1)
 
 	for _, b := range slices.Backward(preorder[1:]) {
 		for _, from := range b.predecessors {
@@ -69,6 +52,42 @@ func (g *graph) findDominators() {
 	}
 	top.numberDominated(0)
 	g.blocks = top.dominated
+}
+
+// searchDepthFirst numbers the blocks that top leads to, of which it expects
+// count, and notes the predecessors of each.
+func searchDepthFirst(top *block, count int) (preorder, postorder []*block) {
+	preorder = make([]*block, 0, count)
+	postorder = make([]*block, 0, count)
+	// An edge to nil stands for the end of the search below its block.
+	type edge struct{ from, to *block }
+	var pending []edge
+	enter := func(b *block) {
+		preorder = append(preorder, b)
+		b.number = len(preorder)
+		b.semi = b.number
+		b.best = b
+		pending = append(pending, edge{from: b})
+		// What is searched last comes first in the order of flow.
+		for next := range b.successors() {
+			pending = append(pending, edge{b, next})
+		}
+	}
+	enter(top)
+	for len(pending) > 0 {
+		e := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if e.to == nil {
+			postorder = append(postorder, e.from)
+			continue
+		}
+		e.to.predecessors = append(e.to.predecessors, e.from)
+		if e.to.number == 0 {
+			e.to.parent = e.from
+			enter(e.to)
+		}
+	}
+	return preorder, postorder
 }
 
 // leastAbove returns the block with the least semidominator on the way to the

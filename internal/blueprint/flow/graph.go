@@ -162,17 +162,21 @@ func findStarts(script []bytecode.Statement, first int, entries []Label, mayPop 
 			}
 		}
 	}
+	slices.Sort(starts)
+	starts = slices.Compact(starts)
+	// In one piece and in stored order, which is how most passes walk them.
+	blocks := make([]block, len(starts))
 	at := make(map[Label]*block, len(starts))
-	for _, label := range starts {
-		if at[label] == nil {
-			at[label] = &block{label: label}
-		}
+	for i, label := range starts {
+		blocks[i].label = label
+		at[label] = &blocks[i]
 	}
-	return at, slices.Min(starts) >= Label(script[first].Offset)
+	return at, starts[0] >= Label(script[first].Offset)
 }
 
 // fill gives the blocks their statements and exits.
 func (g *graph) fill(script []bytecode.Statement, at map[Label]*block) {
+	g.blocks = slices.Grow(g.blocks, len(at))
 	b := at[Label(script[0].Offset)]
 	for i, s := range script {
 		var following *block

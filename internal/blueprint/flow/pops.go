@@ -26,7 +26,7 @@ type popSearch struct {
 // pushes that only such pops undo. Past its limit it changes nothing.
 func (g *graph) resolvePops() {
 	s := &popSearch{
-		seen: map[state]bool{}, below: map[*block][]*block{}, popped: map[*block]bool{},
+		seen: make(map[state]bool, len(g.blocks)), below: map[*block][]*block{}, popped: map[*block]bool{},
 		undoes: map[*block][]*block{}, undoneBy: map[*block][]*block{},
 	}
 	if g.bottom == nil || s.run(g.roots, statesPerBlock*(len(g.blocks)+len(g.roots))) {

@@ -64,7 +64,14 @@ type layout struct {
 	pending []*block
 }
 
-func (l *layout) add(n Node) { l.nodes = append(l.nodes, n) }
+// add doubles a full list. By itself append grows a long one by a quarter, and
+// so copies each node five times.
+func (l *layout) add(nodes ...Node) {
+	if len(l.nodes)+len(nodes) > cap(l.nodes) {
+		l.nodes = slices.Grow(l.nodes, max(len(l.nodes), len(nodes)))
+	}
+	l.nodes = append(l.nodes, nodes...)
+}
 
 // placeNext puts blocks before those that are pending.
 func (l *layout) placeNext(blocks ...*block) {
@@ -126,9 +133,9 @@ func (s *structurer) place(l *layout, b *block, inner []*block) {
 	switch b.exit {
 	case exitPush:
 		l.add(Node{Kind: Push, Label: b.other.label})
-		l.nodes = append(l.nodes, s.transfer(b.next, l.here())...)
+		l.add(s.transfer(b.next, l.here())...)
 	case exitJump:
-		l.nodes = append(l.nodes, s.transfer(b.next, l.here())...)
+		l.add(s.transfer(b.next, l.here())...)
 	case exitPop:
 		l.add(Node{Kind: Pop})
 	case exitReturn:
