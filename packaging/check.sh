@@ -12,7 +12,8 @@ work=$(mktemp -d)
 trap 'dpkg -P uefs >/dev/null 2>&1; rm -rf "$work"' EXIT
 cp -R testdata "$work"
 cd "$work"
-export XDG_CACHE_HOME="$work/cache" XDG_STATE_HOME="$work/state"
+GOCACHE=$(go env GOCACHE) # or the new cache folder would make Go compile everything again
+export GOCACHE XDG_CACHE_HOME="$work/cache" XDG_STATE_HOME="$work/state"
 
 check() {
 	testdata/demo.sh "$1" >demo.txt
@@ -30,7 +31,7 @@ test -s /usr/share/bash-completion/completions/uefs
 tar -xzf "$checkout"/dist/uefs_*_linux_"$arch".tar.gz
 check "$work"/uefs_*/uefs "the archive"
 
-git clone -q "file://$checkout" clone
+git -c advice.detachedHead=false clone -q "file://$checkout" clone
 make -s -C clone install PREFIX="$work/prefix"
 rm -rf clone
 check "$work/prefix/bin/uefs" "make install from a clone"
