@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/uefs/uefs/internal/asset/jsontext"
 	"github.com/uefs/uefs/internal/asset/property"
 	"github.com/uefs/uefs/internal/asset/value"
 )
@@ -37,7 +38,7 @@ type csvWriter struct {
 
 // CSV writes the rows of a DataTable for a spreadsheet.
 func CSV(rows *property.Rows, limit int) ([]byte, error) {
-	w := &csvWriter{writer: writer{limit: limit}, json: rowsWriter{writer: writer{limit: limit, compact: true}}}
+	w := &csvWriter{writer: writer{limit: limit}, json: rowsWriter{writer: writer{limit: limit, Writer: jsontext.Writer{Compact: true}}}}
 	root := &column{}
 	for _, row := range rows.All() {
 		if w.visit(root, &field{first: row}, 0); w.headerSize > limit {
@@ -52,10 +53,10 @@ func CSV(rows *property.Rows, limit int) ([]byte, error) {
 	w.cells = make([]struct{ start, end int }, len(header))
 	names := rowNames(rows)
 	for i, row := range rows.All() {
-		w.json.out = w.json.out[:0]
+		w.json.Out = w.json.Out[:0]
 		clear(w.cells)
 		w.visit(root, &field{first: row}, 0)
-		if w.json.full || len(w.out) > limit {
+		if w.json.full || len(w.Out) > limit {
 			return nil, ErrTooLarge
 		}
 		w.line(names[i])
@@ -69,7 +70,7 @@ func CSVError(problem error) []byte {
 	var w csvWriter
 	w.header([]string{errorKey})
 	w.cell(appendText(nil, problem.Error()))
-	return append(w.out, lineEnd...)
+	return append(w.Out, lineEnd...)
 }
 
 // hasColumns reports whether a value is a struct whose fields are the same in
@@ -96,9 +97,9 @@ func (w *csvWriter) visit(c *column, f *field, prefixSize int) {
 	case w.cells == nil:
 		c.used = true
 	default:
-		start := len(w.json.out)
+		start := len(w.json.Out)
 		w.cellText(f)
-		w.cells[c.place].start, w.cells[c.place].end = start, len(w.json.out)
+		w.cells[c.place].start, w.cells[c.place].end = start, len(w.json.Out)
 	}
 }
 
@@ -140,11 +141,11 @@ func (w *csvWriter) cellText(f *field) {
 	switch kind := v[0].Kind; {
 	case kind == value.Null:
 	case isText(kind):
-		j.out = appendText(j.out, v[0].Text)
+		j.Out = appendText(j.Out, v[0].Text)
 	default:
-		start := len(j.out)
-		if j.value(v); !j.full && j.out[start] == '"' { // a colour, a date or a float with a name
-			j.out = appendText(j.out[:start], string(j.out[start+1:len(j.out)-1]))
+		start := len(j.Out)
+		if j.value(v); !j.full && j.Out[start] == '"' { // a colour, a date or a float with a name
+			j.Out = appendText(j.Out[:start], string(j.Out[start+1:len(j.Out)-1]))
 		}
 	}
 }
@@ -180,38 +181,38 @@ func isDecimal(text string) bool {
 
 func (w *csvWriter) header(names []string) {
 	Unique(names, exact)
-	w.raw(byteOrderMark)
+	w.Raw(byteOrderMark)
 	for i, name := range names {
 		if i > 0 {
-			w.raw(",")
+			w.Raw(",")
 		}
 		w.cell(appendText(nil, name))
 	}
-	w.raw(lineEnd)
+	w.Raw(lineEnd)
 }
 
 func (w *csvWriter) line(name string) {
-	start := len(w.json.out)
-	w.json.out = appendText(w.json.out, name)
-	w.cell(w.json.out[start:])
+	start := len(w.json.Out)
+	w.json.Out = appendText(w.json.Out, name)
+	w.cell(w.json.Out[start:])
 	for _, cell := range w.cells[1:] {
-		w.raw(",")
-		w.cell(w.json.out[cell.start:cell.end])
+		w.Raw(",")
+		w.cell(w.json.Out[cell.start:cell.end])
 	}
-	w.raw(lineEnd)
+	w.Raw(lineEnd)
 }
 
 // cell also quotes the separators that spreadsheets use in other regions.
 func (w *csvWriter) cell(text []byte) {
 	if !bytes.ContainsAny(text, "\",\r\n;\t") {
-		w.out = append(w.out, text...)
+		w.Out = append(w.Out, text...)
 		return
 	}
-	w.raw(`"`)
+	w.Raw(`"`)
 	for _, b := range text {
-		if w.out = append(w.out, b); b == '"' {
-			w.raw(`"`)
+		if w.Out = append(w.Out, b); b == '"' {
+			w.Raw(`"`)
 		}
 	}
-	w.raw(`"`)
+	w.Raw(`"`)
 }

@@ -40,17 +40,17 @@ func (s FModel) Table(p *Package, export int, table *property.Export) ([]byte, e
 // Package implements Style.
 func (FModel) Package(p *Package) ([]byte, error) {
 	w := newFModelWriter(p)
-	w.open('[')
+	w.Open('[')
 	for i := 0; i < len(p.Header.Exports) && !w.full; i++ {
 		w.item()
-		w.open('{')
+		w.Open('{')
 		w.identity(i)
 		if decoded, err := p.Decode(i); err != nil {
 			w.member(errorKey, err.Error())
 		} else {
 			w.content(decoded)
 		}
-		w.close('}')
+		w.Close('}')
 	}
 	return w.end(']')
 }
@@ -58,7 +58,7 @@ func (FModel) Package(p *Package) ([]byte, error) {
 // Export implements Style.
 func (FModel) Export(p *Package, export int, decoded *property.Export) ([]byte, error) {
 	w := newFModelWriter(p)
-	w.open('{')
+	w.Open('{')
 	w.identity(export)
 	w.content(decoded)
 	return w.end('}')
@@ -128,10 +128,10 @@ func (w *fmodelWriter) reference(index int32) {
 		return
 	}
 	name, path := w.target(index)
-	w.open('{')
+	w.Open('{')
 	w.member("ObjectName", name)
 	w.member("ObjectPath", path)
-	w.close('}')
+	w.Close('}')
 }
 
 // objectFlags are those that a package can store, and the two that loading sets.
@@ -169,13 +169,13 @@ func (w *fmodelWriter) content(e *property.Export) {
 	}
 	if e.Strings != nil {
 		w.key("StringTable")
-		w.open('{')
+		w.Open('{')
 		w.member("TableNamespace", e.Strings.Namespace)
 		w.key("KeysToEntries")
 		w.plain(e.Strings.Entries)
 		w.key("KeysToMetaData")
 		w.plain(e.Strings.Metadata)
-		w.close('}')
+		w.Close('}')
 	}
 	if e.Members != nil {
 		w.key("Names")
@@ -185,7 +185,7 @@ func (w *fmodelWriter) content(e *property.Export) {
 		w.member(errorKey, e.Stopped.Error())
 	} else if e.NativeBytes > 0 {
 		w.key("$nativeBytes")
-		w.int(e.NativeBytes)
+		w.Int(e.NativeBytes)
 	}
 }
 

@@ -3,11 +3,11 @@ package render
 import "github.com/uefs/uefs/internal/asset/value"
 
 func (w *fmodelWriter) text(v value.Value) {
-	w.open('{')
+	w.Open('{')
 	switch form := v[0].Bits; form {
 	case value.TextEmpty:
 		w.key("CultureInvariantString")
-		w.raw("null")
+		w.Raw("null")
 	case value.TextInvariant:
 		w.member("CultureInvariantString", v[value.TextSource].Text)
 	default:
@@ -20,26 +20,26 @@ func (w *fmodelWriter) text(v value.Value) {
 		w.member("SourceString", v[value.TextSource].Text)
 		w.member("LocalizedString", v[value.TextShown].Text)
 	}
-	w.close('}')
+	w.Close('}')
 }
 
 func (w *fmodelWriter) missingText(table, key string) {
-	w.open('{')
+	w.Open('{')
 	w.member("TableId", table)
 	w.member("Key", key)
 	w.key("SourceString")
-	w.raw("null")
+	w.Raw("null")
 	w.member("LocalizedString", "")
-	w.close('}')
+	w.Close('}')
 }
 
 // composedText leaves out the name of the history.
 func (w *fmodelWriter) composedText(v value.Value) {
 	history := v[1].Text
-	w.open('{')
+	w.Open('{')
 	if history == "AsNumber" || history == "AsPercent" {
 		w.key("CurrencyCode")
-		w.raw("null")
+		w.Raw("null")
 	}
 	w.members(v[2:], func(field value.Value) {
 		switch field[0].Name {
@@ -51,29 +51,29 @@ func (w *fmodelWriter) composedText(v value.Value) {
 			w.value(field)
 		}
 	})
-	w.close('}')
+	w.Close('}')
 }
 
 func (w *fmodelWriter) arguments(history string, v value.Value) {
 	switch history {
 	case "NamedFormat":
-		w.open('{')
+		w.Open('{')
 		for name, argument := range v.Pairs() {
 			w.key(name[0].Text)
 			w.argument(argument)
 		}
-		w.close('}')
+		w.Close('}')
 	case "ArgumentFormat":
-		w.open('[')
+		w.Open('[')
 		for name, argument := range v.Pairs() {
 			w.item()
-			w.open('{')
+			w.Open('{')
 			w.member("ArgumentName", name[0].Text)
 			w.key("ArgumentValue")
 			w.argument(argument)
-			w.close('}')
+			w.Close('}')
 		}
-		w.close(']')
+		w.Close(']')
 	default:
 		w.array(v, w.argument)
 	}
@@ -85,10 +85,10 @@ var argumentTypes = map[value.Kind]int64{
 }
 
 func (w *fmodelWriter) argument(v value.Value) {
-	w.open('{')
+	w.Open('{')
 	w.key("Type")
-	w.int(argumentTypes[v[0].Kind])
+	w.Int(argumentTypes[v[0].Kind])
 	w.key("Value")
 	w.value(v)
-	w.close('}')
+	w.Close('}')
 }

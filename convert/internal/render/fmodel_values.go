@@ -46,10 +46,10 @@ func (w *fmodelWriter) value(v value.Value) {
 }
 
 func (w *fmodelWriter) wrap(key string, write func()) {
-	w.open('{')
+	w.Open('{')
 	w.key(key)
 	write()
-	w.close('}')
+	w.Close('}')
 }
 
 func (w *fmodelWriter) structure(v value.Value) {
@@ -58,25 +58,25 @@ func (w *fmodelWriter) structure(v value.Value) {
 		return
 	}
 	fallback, overrides := v[1:].Cut()
-	w.open('{')
+	w.Open('{')
 	w.key("bCooked")
-	w.out = strconv.AppendBool(w.out, len(overrides) == 0)
+	w.Out = strconv.AppendBool(w.Out, len(overrides) == 0)
 	w.key("Default")
 	w.value(fallback)
 	if w.key("PerPlatform"); len(overrides) == 0 {
-		w.raw("null")
+		w.Raw("null")
 	} else {
 		w.plain(overrides)
 	}
 	w.key("Value")
 	w.value(fallback)
-	w.close('}')
+	w.Close('}')
 }
 
 func (w *fmodelWriter) object(fields value.Value, write func(value.Value)) {
-	w.open('{')
+	w.Open('{')
 	w.members(fields, write)
-	w.close('}')
+	w.Close('}')
 }
 
 func (w *fmodelWriter) members(fields value.Value, write func(value.Value)) {
@@ -117,26 +117,26 @@ func (w *fmodelWriter) enum(v value.Value) {
 }
 
 func (w *fmodelWriter) pairs(v value.Value) {
-	w.open('[')
+	w.Open('[')
 	for key, item := range v.Pairs() {
 		w.item()
-		w.open('{')
+		w.Open('{')
 		w.key("Key")
 		w.mapKey(key)
 		w.key("Value")
 		w.value(item)
-		w.close('}')
+		w.Close('}')
 	}
-	w.close(']')
+	w.Close(']')
 }
 
 // mapKey writes a struct as it is, and the rest as strings.
 func (w *fmodelWriter) mapKey(key value.Value) {
 	switch n := &key[0]; n.Kind {
 	case value.Int, value.Uint:
-		w.raw(`"`)
+		w.Raw(`"`)
 		w.leaf(n)
-		w.raw(`"`)
+		w.Raw(`"`)
 	case value.Float32, value.Float64:
 		w.string(string(appendDotNet(nil, n.Float(), n.FloatSize())))
 	case value.Bool:
@@ -157,7 +157,7 @@ func (w *fmodelWriter) single(n *value.Node) {
 	case value.Float32, value.Float64:
 		w.real(n.Float(), n.FloatSize())
 	case value.Ordinal:
-		w.int(int64(n.Bits))
+		w.Int(int64(n.Bits))
 	case value.Object:
 		w.reference(int32(n.Bits))
 	case value.SoftPath:
@@ -167,7 +167,7 @@ func (w *fmodelWriter) single(n *value.Node) {
 	case value.LazyObject:
 		w.wrap("Guid", func() { w.guid(n.Text) })
 	case value.DateTime, value.Timespan:
-		w.wrap("Ticks", func() { w.int(int64(n.Bits)) })
+		w.wrap("Ticks", func() { w.Int(int64(n.Bits)) })
 	case value.Color:
 		w.color(uint32(n.Bits))
 	case value.Numbers:
@@ -183,10 +183,10 @@ func (w *fmodelWriter) softPath(n *value.Node) {
 	if path == "None" && w.Header.Version.Number >= firstPathOfTwoNames {
 		path = ""
 	}
-	w.open('{')
+	w.Open('{')
 	w.member("AssetPathName", path)
 	w.member("SubPathString", subpath)
-	w.close('}')
+	w.Close('}')
 }
 
 func (w *fmodelWriter) guid(digits string) {
@@ -198,9 +198,9 @@ func (w *fmodelWriter) real(f float64, size int) {
 		w.float(f, size)
 		return
 	}
-	start := len(w.out)
-	if w.out = appendDotNet(w.out, f, size); !bytes.ContainsAny(w.out[start:], ".E") {
-		w.raw(".0")
+	start := len(w.Out)
+	if w.Out = appendDotNet(w.Out, f, size); !bytes.ContainsAny(w.Out[start:], ".E") {
+		w.Raw(".0")
 	}
 }
 
@@ -219,7 +219,7 @@ func appendDotNet(out []byte, f float64, size int) []byte {
 // vector narrows its parts to 32 bits, as FModel does.
 func (w *fmodelWriter) vector(v value.Value) {
 	var squared float32
-	w.open('{')
+	w.Open('{')
 	for _, part := range v[1:] {
 		if w.key(part.Name); part.Kind == value.Int || part.Kind == value.Uint {
 			w.leaf(&part)
@@ -231,23 +231,23 @@ func (w *fmodelWriter) vector(v value.Value) {
 	}
 	if v[0].Bits == value.IsQuaternion {
 		w.key("IsNormalized")
-		w.out = strconv.AppendBool(w.out, math.Abs(float64(1-squared)) < 0.01)
+		w.Out = strconv.AppendBool(w.Out, math.Abs(float64(1-squared)) < 0.01)
 		w.key("Size")
 		w.real(float64(float32(math.Sqrt(float64(squared)))), 32)
 		w.key("SizeSquared")
 		w.real(float64(squared), 32)
 	}
-	w.close('}')
+	w.Close('}')
 }
 
 func (w *fmodelWriter) color(argb uint32) {
-	w.open('{')
+	w.Open('{')
 	for i, channel := range [...]string{"B", "G", "R", "A"} {
 		w.key(channel)
-		w.int(int64(argb >> (8 * i) & 0xFF))
+		w.Int(int64(argb >> (8 * i) & 0xFF))
 	}
 	w.hex(argb)
-	w.close('}')
+	w.Close('}')
 }
 
 func (w *fmodelWriter) hex(argb uint32) {
@@ -270,10 +270,10 @@ func (w *fmodelWriter) linearColor(v value.Value) {
 		}
 		argb |= uint32(min(level, 1)*255.999) << shift
 	}
-	w.open('{')
+	w.Open('{')
 	w.members(v[1:], w.value)
 	w.hex(argb)
-	w.close('}')
+	w.Close('}')
 }
 
 func toSRGB(linear float64) float64 {

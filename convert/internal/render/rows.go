@@ -16,7 +16,7 @@ type Rows struct {
 
 func (s Rows) begin(limit int) *rowsWriter {
 	w := &rowsWriter{writer: writer{limit: limit}, plain: s.Plain}
-	w.open('{')
+	w.Open('{')
 	return w
 }
 
@@ -67,13 +67,13 @@ func ExportOutline(p *Package, export int, problem error) ([]byte, error) {
 func (w *rowsWriter) exports(p *Package, except int) {
 	misfits := false
 	w.key("$exports")
-	w.open('{')
+	w.Open('{')
 	for i, name := range ExportNames(p.Header) {
 		if i == except || w.full {
 			continue
 		}
 		w.key(name)
-		w.open('{')
+		w.Open('{')
 		if w.identity(p, i); p.Decode != nil {
 			if decoded, err := p.Decode(i); err != nil {
 				w.member(errorKey, err.Error())
@@ -83,10 +83,10 @@ func (w *rowsWriter) exports(p *Package, except int) {
 			}
 		}
 		w.media(p, i)
-		w.close('}')
+		w.Close('}')
 	}
 	// Only a table's end proves its decoding, so other exports may fit by chance.
-	if w.close('}'); misfits && except < 0 {
+	if w.Close('}'); misfits && except < 0 {
 		w.member(warningKey, "the mappings do not fit some exports; if they are from another build, the other exports may be misread")
 	}
 }
@@ -107,9 +107,9 @@ func (w *rowsWriter) identity(p *Package, export int) {
 
 func (w *rowsWriter) content(e *property.Export) {
 	w.key("$properties")
-	w.open('{')
+	w.Open('{')
 	w.body(e)
-	w.close('}')
+	w.Close('}')
 	if e.Stopped != nil {
 		w.member(errorKey, e.Stopped.Error())
 		return
@@ -127,7 +127,7 @@ func (w *rowsWriter) content(e *property.Export) {
 
 func (w *rowsWriter) nativeBytes(e *property.Export) {
 	w.key("$nativeBytes")
-	w.int(e.NativeBytes)
+	w.Int(e.NativeBytes)
 }
 
 func (w *rowsWriter) table(e *property.Export) {
@@ -191,12 +191,12 @@ func Translations(namespaces []locres.Namespace, limit int) ([]byte, error) {
 	w := Rows{}.begin(limit)
 	for i, name := range uniqueKeys(namespaces, func(n locres.Namespace) string { return n.Name }) {
 		w.key(name)
-		w.open('{')
+		w.Open('{')
 		entries := namespaces[i].Entries
 		for j, key := range uniqueKeys(entries, func(e locres.Entry) string { return e.Key }) {
 			w.member(key, entries[j].Text)
 		}
-		w.close('}')
+		w.Close('}')
 	}
 	return w.end('}')
 }

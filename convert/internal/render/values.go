@@ -42,13 +42,13 @@ func (w *rowsWriter) value(v value.Value) {
 	case value.Array, value.LinearColor, value.Delegates:
 		w.array(v, w.value)
 	case value.Struct, value.Carrier, value.Vector, value.Enum, value.ComposedText, value.MissingText:
-		w.open('{')
+		w.Open('{')
 		w.fields(v)
-		w.close('}')
+		w.Close('}')
 	case value.Map:
-		w.open('{')
+		w.Open('{')
 		w.pairs(v)
-		w.close('}')
+		w.Close('}')
 	case value.Text:
 		w.text(v)
 	case value.FieldPath:
@@ -76,15 +76,15 @@ func (w *rowsWriter) field(f *field) {
 		w.value(f.first)
 		return
 	}
-	w.open('[')
+	w.Open('[')
 	for _, v := range f.several {
 		if w.item(); v == nil {
-			w.raw("null")
+			w.Raw("null")
 		} else {
 			w.value(v)
 		}
 	}
-	w.close(']')
+	w.Close(']')
 }
 
 func (w *rowsWriter) pairs(v value.Value) {
@@ -117,15 +117,15 @@ func (w *rowsWriter) keyText(key value.Value) string {
 	if isText(key[0].Kind) {
 		return key[0].Text
 	}
-	start, compact, opened := len(w.out), w.compact, w.opened
-	w.compact = true
+	start, compact, opened := len(w.Out), w.Compact, w.Opened
+	w.Compact = true
 	w.value(key)
-	w.compact, w.opened = compact, opened
-	if w.full = w.full || len(w.out)-start > maxStructKey; w.full {
+	w.Compact, w.Opened = compact, opened
+	if w.full = w.full || len(w.Out)-start > maxStructKey; w.full {
 		return ""
 	}
-	text := w.out[start:]
-	if w.out = w.out[:start]; text[0] == '"' {
+	text := w.Out[start:]
+	if w.Out = w.Out[:start]; text[0] == '"' {
 		text = text[1 : len(text)-1]
 	}
 	return string(text)
@@ -137,52 +137,52 @@ func isText(kind value.Kind) bool {
 }
 
 func (w *rowsWriter) text(v value.Value) {
-	w.open('[')
+	w.Open('[')
 	if v[0].Bits != value.TextEmpty {
 		for _, part := range [...]int{value.TextNamespace, value.TextKey, value.TextShown} {
 			w.item()
 			w.string(v[part].Text)
 		}
 	}
-	w.close(']')
+	w.Close(']')
 }
 
 func (w *writer) undecoded(v value.Value) {
-	w.open('{')
+	w.Open('{')
 	w.member("$undecoded", v[0].Text)
 	if len(v) > 2 {
 		w.member("$struct", v[2].Text)
 	}
 	w.key("hex")
-	w.out = append(hex.AppendEncode(append(w.out, '"'), []byte(v[1].Text)), '"')
-	w.close('}')
+	w.Out = append(hex.AppendEncode(append(w.Out, '"'), []byte(v[1].Text)), '"')
+	w.Close('}')
 }
 
 // leaf writes a value that has no children.
 func (w *writer) leaf(n *value.Node) {
 	switch n.Kind {
 	case value.Null:
-		w.raw("null")
+		w.Raw("null")
 	case value.Bool:
-		w.out = strconv.AppendBool(w.out, n.Bits != 0)
+		w.Out = strconv.AppendBool(w.Out, n.Bits != 0)
 	case value.Int, value.Timespan:
-		w.int(int64(n.Bits))
+		w.Int(int64(n.Bits))
 	case value.Uint:
-		w.out = strconv.AppendUint(w.out, n.Bits, 10)
+		w.Out = strconv.AppendUint(w.Out, n.Bits, 10)
 	case value.Float32, value.Float64:
 		w.float(n.Float(), n.FloatSize())
 	case value.Color:
-		w.raw(`"#`)
+		w.Raw(`"#`)
 		for rgba, i := bits.RotateLeft32(uint32(n.Bits), 8), 28; i >= 0; i -= 4 {
-			w.out = append(w.out, hexDigits[rgba>>i&15])
+			w.Out = append(w.Out, hexDigits[rgba>>i&15])
 		}
-		w.raw(`"`)
+		w.Raw(`"`)
 	case value.DateTime:
 		w.dateTime(int64(n.Bits))
 	case value.Unresolved:
-		w.open('{')
+		w.Open('{')
 		w.member("$unresolved", n.Text)
-		w.close('}')
+		w.Close('}')
 	case value.Numbers:
 		w.numbers(n, w.leaf)
 	default:
@@ -191,23 +191,23 @@ func (w *writer) leaf(n *value.Node) {
 }
 
 func (w *writer) array(v value.Value, write func(value.Value)) {
-	w.open('[')
+	w.Open('[')
 	for child := range v.Children() {
 		w.item()
 		write(child)
 	}
-	w.close(']')
+	w.Close(']')
 }
 
 func (w *writer) numbers(n *value.Node, write func(*value.Node)) {
-	w.open('[')
+	w.Open('[')
 	for w.number = range n.Unpack() {
 		if w.item(); w.full {
 			break
 		}
 		write(&w.number)
 	}
-	w.close(']')
+	w.Close(']')
 }
 
 // dateTime writes ISO 8601 without a zone, since the engine stores none.
@@ -218,12 +218,12 @@ func (w *writer) dateTime(ticks int64) {
 		lastTick       = 3_155_378_975_999_999_999 // of the year 9999
 	)
 	if ticks < 0 || ticks > lastTick {
-		w.open('{')
+		w.Open('{')
 		w.key("$ticks")
-		w.int(ticks)
-		w.close('}')
+		w.Int(ticks)
+		w.Close('}')
 		return
 	}
 	moment := time.Unix(firstSecond+ticks/ticksPerSecond, ticks%ticksPerSecond*100).UTC()
-	w.out = moment.AppendFormat(w.out, `"2006-01-02T15:04:05.9999999"`)
+	w.Out = moment.AppendFormat(w.Out, `"2006-01-02T15:04:05.9999999"`)
 }

@@ -1,4 +1,4 @@
-// Package jsontext spells strings as all of uefs's generated JSON does.
+// Package jsontext spells strings and lays out values as all of uefs's generated JSON does.
 package jsontext
 
 import "unicode/utf8"

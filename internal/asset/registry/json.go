@@ -27,7 +27,7 @@ type jsonWriter struct {
 func (registry *Registry) WriteJSON(to io.Writer) error {
 	limit := min(freeOutput+maxOutputGrowth*int64(len(registry.data)), maxOutput)
 	w := jsonWriter{&writer{to: to, limit: limit}, registry.readerAt(0)}
-	w.open('{')
+	w.Open('{')
 	if registry.Warning != nil {
 		w.stringMember("$warning", registry.Warning.Error())
 	}
@@ -39,7 +39,7 @@ func (registry *Registry) WriteJSON(to io.Writer) error {
 }
 
 func (w jsonWriter) asset(a *assetRecord) {
-	w.open('{')
+	w.Open('{')
 	w.stringMember("path", a.path())
 	w.stringMember("package", a.packageName)
 	w.stringMember("class", a.class.String())
@@ -47,16 +47,16 @@ func (w jsonWriter) asset(a *assetRecord) {
 	if a.bundles.count > 0 {
 		writeObject(w.writer, "bundles", records(w.r.Registry, a.bundles, readBundle), w.bundle)
 	}
-	writeArray(w.writer, "chunks", a.chunks.all(), func(chunk int32) { w.int(int64(chunk)) })
+	writeArray(w.writer, "chunks", a.chunks.all(), func(chunk int32) { w.Int(int64(chunk)) })
 	w.intMember("packageFlags", int64(a.packageFlags))
-	w.close('}')
+	w.Close('}')
 }
 
 func (w jsonWriter) tag(t tag) {
 	w.key(t.key)
 	// The editor's search index of a Blueprint is large, and is not text.
 	if t.key == "FiBData" || t.key == "FiB" {
-		w.raw("null")
+		w.Raw("null")
 		return
 	}
 	w.string(w.r.valueOf(t))
@@ -69,16 +69,16 @@ func (w jsonWriter) bundle(b *bundle) {
 func (w jsonWriter) node(at int32) {
 	w.r.SetPos(int(at))
 	n := w.r.node()
-	w.open('{')
+	w.Open('{')
 	w.stringMember("id", n.id.String())
 	writeArray(w.writer, "packages", w.r.dependenciesOf(&n), w.dependency)
 	w.nodeList("searchableNames", n.searchableNames)
 	w.nodeList("manages", n.managed)
-	w.close('}')
+	w.Close('}')
 }
 
 func (w jsonWriter) dependency(d Dependency) {
-	w.open('{')
+	w.Open('{')
 	w.stringMember("path", d.To)
 	if d.Kind != "" {
 		w.stringMember("kind", string(d.Kind))
@@ -86,7 +86,7 @@ func (w jsonWriter) dependency(d Dependency) {
 	if w.r.Version >= withDependencyFlags {
 		w.intMember("flags", int64(d.Flags))
 	}
-	w.close('}')
+	w.Close('}')
 }
 
 func (w jsonWriter) nodeList(name string, list numbers) {
@@ -95,7 +95,7 @@ func (w jsonWriter) nodeList(name string, list numbers) {
 
 func (w jsonWriter) packageRecord(p *packageRecord) {
 	version := w.r.Version
-	w.open('{')
+	w.Open('{')
 	w.stringMember("package", p.name)
 	w.intMember("size", p.size)
 	if p.guid != nil {
@@ -120,7 +120,7 @@ func (w jsonWriter) packageRecord(p *packageRecord) {
 	if version >= withExtensions {
 		w.stringMember("extension", p.extension)
 	}
-	w.close('}')
+	w.Close('}')
 }
 
 func (w jsonWriter) packageVersions(p *packageRecord) {

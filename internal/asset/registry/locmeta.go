@@ -63,7 +63,7 @@ func ParseLocmeta(data []byte) (*Locmeta, error) {
 // WriteJSON writes the fields that the file's version has.
 func (m *Locmeta) WriteJSON(to io.Writer) error {
 	w := &writer{to: to, limit: math.MaxInt64}
-	w.open('{')
+	w.Open('{')
 	w.intMember("version", int64(m.version))
 	w.stringMember("nativeCulture", m.nativeCulture)
 	w.stringMember("nativeLocres", m.nativeLocres)
@@ -72,7 +72,7 @@ func (m *Locmeta) WriteJSON(to io.Writer) error {
 	}
 	if m.version >= withUserContent {
 		w.key("userContent")
-		w.raw(fmt.Sprint(m.isUserContent))
+		w.Raw(fmt.Sprint(m.isUserContent))
 	}
 	return w.end()
 }

@@ -4,87 +4,57 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"strconv"
 
 	"github.com/uefs/uefs/internal/asset/jsontext"
 )
 
-const (
-	flushSize   = 64 << 10
-	indentation = "\n            "
-)
+const flushSize = 64 << 10
 
 // A writer streams indented JSON. After a failure it writes nothing more, and
 // its callers stop at the next record.
 type writer struct {
-	to      io.Writer
-	pending []byte
+	jsontext.Writer
+	to io.Writer
 	// written and limit count bytes.
 	written, limit int64
-	depth          int
-	// isEmpty is set while the innermost object or array has nothing in it.
-	isEmpty bool
-	err     error
+	err            error
 }
 
 func (w *writer) flush() {
-	w.written += int64(len(w.pending))
+	w.written += int64(len(w.Out))
 	if w.err == nil && w.written > w.limit {
 		w.err = fmt.Errorf("its JSON would pass the limit of %d bytes", w.limit)
 	}
 	if w.err == nil {
-		_, w.err = w.to.Write(w.pending)
+		_, w.err = w.to.Write(w.Out)
 	}
-	w.pending = w.pending[:0]
-}
-
-func (w *writer) open(bracket byte) {
-	w.pending = append(w.pending, bracket)
-	w.depth++
-	w.isEmpty = true
-}
-
-func (w *writer) close(bracket byte) {
-	w.depth--
-	if !w.isEmpty {
-		w.newline()
-	}
-	w.isEmpty = false
-	w.pending = append(w.pending, bracket)
+	w.Out = w.Out[:0]
 }
 
 // end closes the outermost object.
 func (w *writer) end() error {
-	w.close('}')
-	w.newline()
+	w.Close('}')
+	w.Raw("\n")
 	w.flush()
 	return w.err
 }
 
-func (w *writer) newline() { w.pending = append(w.pending, indentation[:1+2*w.depth]...) }
-
 // item starts the next value of an array.
 func (w *writer) item() {
-	if len(w.pending) >= flushSize {
+	if len(w.Out) >= flushSize {
 		w.flush()
 	}
-	if !w.isEmpty {
-		w.pending = append(w.pending, ',')
-	}
-	w.isEmpty = false
-	w.newline()
+	w.Separate()
 }
 
 // key starts the next value of an object.
 func (w *writer) key(name string) {
 	w.item()
 	w.string(name)
-	w.raw(": ")
+	w.Colon()
 }
 
-func (w *writer) raw(text string)    { w.pending = append(w.pending, text...) }
-func (w *writer) string(text string) { w.pending = jsontext.AppendString(w.pending, text) }
-func (w *writer) int(n int64)        { w.pending = strconv.AppendInt(w.pending, n, 10) }
+func (w *writer) string(text string) { w.Out = jsontext.AppendString(w.Out, text) }
 
 func (w *writer) stringMember(name, text string) {
 	w.key(name)
@@ -93,13 +63,13 @@ func (w *writer) stringMember(name, text string) {
 
 func (w *writer) intMember(name string, n int64) {
 	w.key(name)
-	w.int(n)
+	w.Int(n)
 }
 
 // writeArray writes a member that is an array.
 func writeArray[Item any](w *writer, name string, items iter.Seq[Item], write func(Item)) {
 	w.key(name)
-	w.open('[')
+	w.Open('[')
 	for item := range items {
 		if w.err != nil {
 			break
@@ -107,18 +77,18 @@ func writeArray[Item any](w *writer, name string, items iter.Seq[Item], write fu
 		w.item()
 		write(item)
 	}
-	w.close(']')
+	w.Close(']')
 }
 
 // writeObject writes a member that is an object. Each item writes its own key.
 func writeObject[Item any](w *writer, name string, items iter.Seq[Item], write func(Item)) {
 	w.key(name)
-	w.open('{')
+	w.Open('{')
 	for item := range items {
 		if w.err != nil {
 			break
 		}
 		write(item)
 	}
-	w.close('}')
+	w.Close('}')
 }
