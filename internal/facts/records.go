@@ -1,7 +1,5 @@
 package facts
 
-import "encoding/binary"
-
 // Records is a section with some bytes for each file of a container, which are
 // empty until something is known. Goroutines may use different files at once, but
 // none may while the cache is saved.
@@ -35,21 +33,19 @@ func (r *Records) appendTo(data []byte) []byte {
 		if len(data)+len(record) > maxBytes/2 {
 			record = nil
 		}
-		data = binary.AppendUvarint(data, uint64(len(record)))
-		data = append(data, record...)
+		data = appendPrefixed(data, record)
 	}
 	return data
 }
 
 func (r *Records) decode(data []byte) bool {
 	for i := range r.records {
-		length, size := binary.Uvarint(data)
-		if size <= 0 || length > uint64(len(data)-size) {
+		record, rest, isWhole := cutPrefixed(data)
+		if !isWhole {
 			return false
 		}
-		end := size + int(length)
-		r.records[i] = data[size:end:end]
-		data = data[end:]
+		r.records[i] = record
+		data = rest
 	}
 	return len(data) == 0
 }

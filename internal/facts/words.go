@@ -87,8 +87,7 @@ func (w *Words) appendTo(data []byte) []byte {
 	w.mu.RLock()
 	defer w.mu.RUnlock()
 	for _, name := range w.names {
-		data = binary.AppendUvarint(data, uint64(len(name)))
-		data = append(data, name...)
+		data = appendPrefixed(data, []byte(name))
 	}
 	return data
 }
@@ -105,12 +104,12 @@ func (w *Words) decode(data []byte) bool {
 		data = data[size:]
 	}
 	for len(data) > 0 {
-		length, size := binary.Uvarint(data)
-		if size <= 0 || length > uint64(len(data)-size) {
+		name, rest, isWhole := cutPrefixed(data)
+		if !isWhole {
 			return false
 		}
-		w.add(string(data[size:][:length]))
-		data = data[size+int(length):]
+		w.add(string(name))
+		data = rest
 	}
 	return true
 }
