@@ -7,6 +7,7 @@ package catalog
 
 import (
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/uefs/uefs/convert"
@@ -105,19 +106,22 @@ func (c *Catalog) MappingsErr() error {
 // that has a readable one, since mods may be cooked with another.
 func (c *Catalog) Release() (release convert.EngineRelease, found bool) {
 	const triesPerLayer = 8
-	index := c.Install.Index
-	samples := make([][]tree.Stored, len(c.Install.Layers))
-	for position := range index.Len() {
-		if s := index.At(position); layout.IsPackage(s) && len(samples[s.Layer()]) < triesPerLayer {
-			samples[s.Layer()] = append(samples[s.Layer()], s)
-		}
-	}
-	for _, ofLayer := range samples {
-		for _, s := range ofLayer {
-			if release, err := c.Converter.Release(c.File(s)); err == nil {
-				return release, true
-			}
+	for _, s := range c.samplePackages(triesPerLayer) {
+		if release, err := c.Converter.Release(c.File(s)); err == nil {
+			return release, true
 		}
 	}
 	return release, false
+}
+
+// samplePackages returns the first few packages of each layer, the earliest layer's first.
+func (c *Catalog) samplePackages(perLayer int) []tree.Stored {
+	index := c.Install.Index
+	samples := make([][]tree.Stored, len(c.Install.Layers))
+	for position := range index.Len() {
+		if s := index.At(position); layout.IsPackage(s) && len(samples[s.Layer()]) < perLayer {
+			samples[s.Layer()] = append(samples[s.Layer()], s)
+		}
+	}
+	return slices.Concat(samples...)
 }
