@@ -52,21 +52,10 @@ func (c *Catalog) uncachedFile(s tree.Stored) asset.File {
 	return f
 }
 
-// StoredOf is the inverse of File.
-func StoredOf(f asset.File) (tree.Stored, bool) {
-	reader, found := readerOf(f)
-	return reader.Stored, found
-}
-
-func readerOf(f asset.File) (storedReader, bool) {
-	outer, _, _ := f.Main.Outer()
-	reader, isStored := outer.(storedReader)
-	return reader, isStored
-}
-
 // SideFile implements asset.SideFiles, for a package from any Catalog.
 func (*Catalog) SideFile(of asset.File, ending string) (asset.File, bool) {
-	reader, isStored := readerOf(of)
+	outer, _, _ := of.Main.Outer()
+	reader, isStored := outer.(storedReader)
 	if !isStored {
 		return asset.File{}, false
 	}

@@ -113,9 +113,6 @@ func (s *Sources) Build(extend func(*catalog.Catalog) asset.Resolver) (*Game, er
 // Warnings returns the warnings so far.
 func (s *Sources) Warnings() []string { return s.warnings.Texts() }
 
-// FlushWarnings gives the warnings that Close would.
-func (s *Sources) FlushWarnings() { s.warnings.Flush() }
-
 // SaveCache stores what has been learnt since the last save, if anything.
 func (g *Game) SaveCache() {
 	g.cache.Save(func() bool { return len(g.Changed()) == 0 })
