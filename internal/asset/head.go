@@ -8,7 +8,7 @@ import (
 
 // firstRead covers most headers. A second read may decode a block over again,
 // which costs far more than copying bytes that turn out not to be needed.
-const firstRead = 16 << 10
+const firstRead = 8 << 10
 
 // A head is the start of a file, read on demand into reusable memory. Nothing
 // that outlives release may point into data.

@@ -36,14 +36,14 @@ func (l *Library) scriptObject(id ObjectID) *Object {
 
 // quickMainClass parses the header only if its top-level exports are of several
 // classes. It fails only if bytes cannot be read.
-func (l *Library) quickMainClass(h *head, f File) (string, error) {
+func (l *Library) quickMainClass(h *head, file func() File) (string, error) {
 	find := l.zenTopClass
 	if h.isLegacy() {
 		find = legacyTopClass
 	}
 	class, several, err := find(h)
 	if several {
-		class, err = l.parsedMainClass(h, f)
+		class, err = l.parsedMainClass(h, file())
 	}
 	if IsReadError(err) {
 		return "", err

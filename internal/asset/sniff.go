@@ -2,6 +2,7 @@ package asset
 
 import (
 	"bytes"
+	"io"
 	"slices"
 )
 
@@ -19,17 +20,18 @@ type Survey struct {
 	Provisional bool
 }
 
-// Survey takes one read, and little or no allocation, for nearly every package.
-func (l *Library) Survey(f File) (Survey, error) {
-	h, err := readHead(f.Main)
+// Survey takes one read, and little or no allocation, for nearly every package. The
+// header is read from main; file is called only for one that has to be parsed.
+func (l *Library) Survey(main *io.SectionReader, file func() File) (Survey, error) {
+	h, err := readHead(main)
 	if err != nil {
 		return Survey{}, err
 	}
 	defer h.release()
 	var survey Survey
-	survey.Table, survey.Certain, err = l.sniff(h, f)
+	survey.Table, survey.Certain, err = l.sniff(h, file)
 	if err == nil {
-		survey.Class, err = l.quickMainClass(h, f)
+		survey.Class, err = l.quickMainClass(h, file)
 	}
 	survey.Provisional = l.isDoingWithout()
 	return survey, err
@@ -42,10 +44,10 @@ func (l *Library) Sniff(f File) (kind TableKind, certain bool, err error) {
 		return NoTable, true, err
 	}
 	defer h.release()
-	return l.sniff(h, f)
+	return l.sniff(h, func() File { return f })
 }
 
-func (l *Library) sniff(h *head, f File) (kind TableKind, certain bool, err error) {
+func (l *Library) sniff(h *head, file func() File) (kind TableKind, certain bool, err error) {
 	sniff := l.sniffZen
 	if h.isLegacy() {
 		sniff = l.sniffLegacy
@@ -53,7 +55,7 @@ func (l *Library) sniff(h *head, f File) (kind TableKind, certain bool, err erro
 	if kind, decided, err := sniff(h); decided || err != nil {
 		return kind, true, err
 	}
-	p, err := h.parse(f, l.options.Engine)
+	p, err := h.parse(file(), l.options.Engine)
 	if err != nil {
 		return NoTable, true, err
 	}

@@ -34,7 +34,7 @@ func sniff(t testing.TB, library *asset.Library, f asset.File) verdict {
 	if got := (verdict{kind, certain}); got != want {
 		t.Errorf("%s is sniffed as %v, and its exports say %v", f.Path, got, want)
 	}
-	if survey, err := library.Survey(f); err != nil || survey.Class != "" && survey.Class != job.MainClass(p) || survey.Class == "" && p.Zen == nil {
+	if survey, err := surveyOf(library, f); err != nil || survey.Class != "" && survey.Class != job.MainClass(p) || survey.Class == "" && p.Zen == nil {
 		t.Errorf("%s is surveyed as %+v, %v, and its class is %q", f.Path, survey, err, job.MainClass(p))
 	}
 	return want
@@ -113,7 +113,7 @@ func TestSniffReadsLittle(t *testing.T) {
 	f := assettest.Loose(t, "zen-pairs/UE5.4/Randy.uzenasset")
 	m := &meter{ReaderAt: f.Main}
 	f.Main = io.NewSectionReader(m, 0, f.Main.Size())
-	if kind, _, err := asset.NewLibrary(assettest.New(), asset.Options{}).Sniff(f); kind != asset.NoTable || err != nil || m.reads != 1 || m.bytes > 16<<10 {
+	if kind, _, err := asset.NewLibrary(assettest.New(), asset.Options{}).Sniff(f); kind != asset.NoTable || err != nil || m.reads != 1 || m.bytes > 8<<10 {
 		t.Errorf("kind %d after %d reads of %d bytes: %v", kind, m.reads, m.bytes, err)
 	}
 }
@@ -158,11 +158,15 @@ func TestGlobalTableIsReadAgainAfterAFailure(t *testing.T) {
 	global.Main = io.NewSectionReader(disk, 0, global.Main.Size())
 	game.Global[5] = global
 	library := asset.NewLibrary(game, asset.Options{})
-	if survey, _ := library.Survey(game.File(thing.Name)); survey.Class != "" || !survey.Provisional {
+	if survey, _ := surveyOf(library, game.File(thing.Name)); survey.Class != "" || !survey.Provisional {
 		t.Errorf("while it is away: %+v", survey)
 	}
 	disk.cause = nil
-	if survey, _ := library.Survey(game.File(thing.Name)); survey.Class != "Thing" || survey.Provisional {
+	if survey, _ := surveyOf(library, game.File(thing.Name)); survey.Class != "Thing" || survey.Provisional {
 		t.Errorf("once it is back: %+v", survey)
 	}
+}
+
+func surveyOf(library *asset.Library, f asset.File) (asset.Survey, error) {
+	return library.Survey(f.Main, func() asset.File { return f })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/uefs/uefs/convert"
+	"github.com/uefs/uefs/internal/asset"
 	"github.com/uefs/uefs/internal/tree"
 )
 
@@ -25,7 +26,7 @@ func (c *Catalog) survey(s tree.Stored) (word classWord, err error) {
 		return classWord(known), nil
 	}
 	defer tree.Recover(&err)
-	survey, err := c.Library.Survey(c.uncachedFile(s))
+	survey, err := c.Library.Survey(c.headerReader(s), func() asset.File { return c.File(s) })
 	if err != nil {
 		return 0, err
 	}

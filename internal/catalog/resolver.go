@@ -15,9 +15,8 @@ import (
 const (
 	keyLayerShift = 32
 	keyChunk      = 1 << 56
-	keyUncached   = 1 << 57
-	keyGlobal     = 1 << 58
-	keyMappings   = 1 << 59
+	keyGlobal     = 1 << 57
+	keyMappings   = 1 << 58
 )
 
 // A storedReader reads a file of the tree. It lets SideFile go from an asset.File,
@@ -42,14 +41,12 @@ func (c *Catalog) File(s tree.Stored) asset.File {
 	return f
 }
 
-// uncachedFile is File for a look at the header that is not worth caching blocks for.
-func (c *Catalog) uncachedFile(s tree.Stored) asset.File {
-	f := c.File(s)
+// headerReader is for a look at a header, which is seldom worth caching blocks for.
+func (c *Catalog) headerReader(s tree.Stored) *io.SectionReader {
 	if chunks := c.Install.Layers[s.Layer()].Chunks; chunks != nil && !c.options.ReadsFurther {
-		f.Key |= keyUncached
-		f.Main = install.UncachedReader(chunks, s.Number())
+		return install.UncachedReader(chunks, s.Number())
 	}
-	return f
+	return s.Reader()
 }
 
 // SideFile implements asset.SideFiles, for a package from any Catalog.

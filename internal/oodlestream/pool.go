@@ -7,7 +7,7 @@ import (
 	"github.com/uefs/uefs/internal/oodlestream/internal/lz"
 )
 
-// A decoder takes 3 MiB, and a sync.Pool alone would keep one for each thread
+// A decoder takes 1 to 3 MiB, and a sync.Pool alone would keep one for each thread
 // that has had a turn. So it holds only those beyond the first few. Of those, the
 // first that is idle is taken, as it is the likeliest to be in the cache.
 var (

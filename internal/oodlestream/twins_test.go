@@ -9,13 +9,16 @@ import (
 
 	"github.com/uefs/uefs/internal/guarded"
 	"github.com/uefs/uefs/internal/oodlestream/internal/cpu"
+	"github.com/uefs/uefs/internal/oodlestream/internal/entropy"
 	"github.com/uefs/uefs/internal/oodlestream/internal/lz"
 )
 
 // twins decodes with and without assembly, with the input, the output and the
-// scratch memory each against a guard page.
+// decoder's lists each against a guard page.
 type twins struct {
-	decoder  *lz.Decoder
+	decoder *lz.Decoder
+	// scratch keeps the decoder's alive, as the collector does not look into guarded memory.
+	scratch  []byte
 	dst, src guarded.Region
 	plain    []byte
 }
@@ -23,8 +26,14 @@ type twins struct {
 func newTwins(t testing.TB, maxSize int) *twins {
 	size := int(unsafe.Sizeof(lz.Decoder{}))
 	memory := guarded.New(t, size).Cut(size, false)
+	decoder := (*lz.Decoder)(unsafe.Pointer(&memory[0]))
+	scratch, err := decoder.Arrays.Scratch(entropy.MaxScratch) // so it is never replaced
+	if err != nil {
+		t.Fatal(err)
+	}
 	return &twins{
-		decoder: (*lz.Decoder)(unsafe.Pointer(&memory[0])), // it holds no pointers
+		decoder: decoder,
+		scratch: scratch,
 		dst:     guarded.New(t, maxSize),
 		src:     guarded.New(t, maxSize),
 		plain:   make([]byte, maxSize),

@@ -22,7 +22,11 @@ type pattern struct {
 	// prefix is the part of a pattern with a slash before any wildcard.
 	prefix string
 	// literal counts the bytes at the start of glob in which nothing is a wildcard.
-	literal  int
+	literal int
+	// ending is how every name that matches ends, which rules most paths out cheaply.
+	ending string
+	// byEnding is set if the ending alone decides, as for *.json.
+	byEnding bool
 	anchored bool
 	// used is shared by all the meanings of one given pattern.
 	used *bool
@@ -52,9 +56,15 @@ func NewFilter(patterns []string) (*Filter, error) {
 		if p.anchored {
 			p.prefix = beforeWildcards(p.glob)
 		}
-		f.patterns = append(f.patterns, p)
+		f.add(p)
 	}
 	return f, nil
+}
+
+func (f *Filter) add(p pattern) {
+	p.ending = p.glob[strings.LastIndexAny(p.glob, `*?]}/\`)+1:]
+	p.byEnding = !p.anchored && p.glob == "*"+p.ending
+	f.patterns = append(f.patterns, p)
 }
 
 func beforeWildcards(glob string) string {
@@ -76,7 +86,7 @@ func (f *Filter) AddMeanings(of func(pattern string) []Meaning) {
 	for _, p := range f.asGiven() {
 		for _, m := range of(p.given) {
 			start, glob := Fold(m.Start), Fold(m.Glob)
-			f.patterns = append(f.patterns, pattern{
+			f.add(pattern{
 				given: p.given, used: p.used, anchored: true,
 				glob: start + glob, prefix: start + beforeWildcards(glob), literal: len(start),
 			})
@@ -100,14 +110,21 @@ func (p *pattern) matches(path string) bool {
 
 // matchesItself ignores the folders above path. With use set, the patterns that
 // match count as used.
-func (f *Filter) matchesItself(path string, use bool) bool {
-	if len(f.patterns) == 0 {
-		return true
-	}
-	path = Fold(path)
-	matched := false
+func (f *Filter) matchesItself(path string, use bool) bool { return f.matchesIn("", path, use) }
+
+// matchesIn is matchesItself for a name in a folder. It seldom has to join them.
+func (f *Filter) matchesIn(dir, name string, use bool) bool {
+	matched := len(f.patterns) == 0
+	path := ""
 	for i := range f.patterns {
-		if p := &f.patterns[i]; p.matches(path) {
+		p := &f.patterns[i]
+		if matched && (!use || *p.used) || !HasSuffix(name, p.ending) {
+			continue
+		}
+		if path == "" && !p.byEnding {
+			path = Fold(Join(dir, name))
+		}
+		if p.byEnding || p.matches(path) {
 			matched = true
 			if use {
 				*p.used = true
@@ -115,6 +132,11 @@ func (f *Filter) matchesItself(path string, use bool) bool {
 		}
 	}
 	return matched
+}
+
+// selectsEvery reports whether each name with some ending is sure to match.
+func (f *Filter) selectsEvery(ending string) bool {
+	return slices.ContainsFunc(f.patterns, func(p pattern) bool { return p.byEnding && HasSuffix(ending, p.ending) })
 }
 
 // Selects reports whether a file's path, or a folder above it, matches.

@@ -41,7 +41,7 @@ func Fold(s string) string {
 			for j := i; j < len(folded); j++ {
 				folded[j] = lowerASCII(folded[j])
 			}
-			return string(folded)
+			return asString(folded)
 		}
 	}
 	return s

@@ -136,7 +136,7 @@ func (w *walker) origins(files []Stored, dir Node, path string, selected bool) [
 			}
 			continue
 		}
-		if w.keeps != nil && (selected || w.filter.matchesItself(Join(path, s.Name()), false)) || w.wantsAny(s, path, selected) {
+		if w.keeps != nil && (selected || w.filter.matchesIn(path, s.Name(), false)) || w.wantsAny(s, path, selected) {
 			files = append(files, s)
 		}
 	}
@@ -158,11 +158,11 @@ func (w *walker) wants(s Stored, output int, dirPath string, selected bool) bool
 	if o.extensionIndex(s) < 0 {
 		return false
 	}
-	if selected {
+	if selected || w.filter.selectsEvery(o.Suffix) {
 		return true
 	}
-	path := Join(dirPath, o.nameFor(s))
-	return w.filter.matchesItself(path, false) || o.IsFolder && w.filter.mayHold(path)
+	name := o.nameFor(s)
+	return w.filter.matchesIn(dirPath, name, false) || o.IsFolder && w.filter.mayHold(Join(dirPath, name))
 }
 
 func (w *walker) descend(dir Node, path string, selected bool) {
@@ -198,7 +198,7 @@ func (w *walker) entries(dir Node, path string, selected bool) ([]Entry, error) 
 	}
 	entries := make([]Entry, 0, parent.directory().count)
 	for s := range parent.Children() {
-		wanted := selected || s.IsDir() || s.index == w.tree.meta.index || w.filter.matchesItself(Join(path, s.Name()), false)
+		wanted := selected || s.IsDir() || s.index == w.tree.meta.index || w.filter.matchesIn(path, s.Name(), false)
 		if w.keeps != nil && (!wanted && !w.wantsAny(s, path, selected) || w.passesOver(s, path)) {
 			continue
 		}
@@ -220,7 +220,7 @@ func (w *walker) passesOver(s Stored, dirPath string) bool {
 	}
 	if !kept && len(w.filter.patterns) > 0 {
 		for _, e := range append(w.tree.Candidates(s), s.Entry()) {
-			w.filter.matchesItself(Join(dirPath, e.Name), true)
+			w.filter.matchesIn(dirPath, e.Name, true)
 		}
 	}
 	return !kept

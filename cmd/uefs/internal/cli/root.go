@@ -27,13 +27,22 @@ type app struct {
 func Run(args []string) int {
 	a := &app{out: bufio.NewWriterSize(os.Stdout, 64<<10), console: console.New(os.Stderr)}
 	root := a.rootCommand()
-	root.SetArgs(fromFstab(root, args))
+	root.SetArgs(fromFstab(root, fromVersionFlag(args)))
 	command, err := root.ExecuteC()
 	if flushErr := a.out.Flush(); flushErr != nil {
 		err = failure{fmt.Errorf("cannot write the output: %w", flushErr), failureStatus(command)}
 	}
 	a.reportFileErrors()
 	return a.conclude(command, err)
+}
+
+// fromVersionFlag turns --version into the command. Cobra words its own answer
+// otherwise, and a template for it would stop the linker from dropping 2 MB.
+func fromVersionFlag(args []string) []string {
+	if len(args) > 0 && (args[0] == "--version" || args[0] == "-v") {
+		return []string{"version"}
+	}
+	return args
 }
 
 // Commands returns the tree of commands, for making manual pages.
@@ -61,7 +70,6 @@ that were named as left out.`,
 		SilenceUsage:      true,
 		DisableAutoGenTag: true,
 	}
-	root.SetVersionTemplate("uefs {{.Version}}\n")
 	for _, command := range []*cobra.Command{
 		a.mountCommand(), a.openCommand(), a.unmountCommand(), a.lsCommand(), a.catCommand(), a.extractCommand(),
 		a.infoCommand(), a.verifyCommand(), a.diffCommand(), a.refsCommand(), a.depsCommand(), a.conflictsCommand(),

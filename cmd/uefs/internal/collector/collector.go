@@ -9,8 +9,17 @@ import (
 	"sync/atomic"
 )
 
-// minHeadroom is how far the heap may always grow between collections.
-const minHeadroom = 24 << 20
+// The heap may always grow between collections by a share of all that has been
+// allocated, within these bounds. So a short job stays small, and a long one
+// collects seldom.
+const (
+	firstHeadroom = 2 << 20
+	fullHeadroom  = 24 << 20
+	headroomShare = 16
+)
+
+// smallHeap is the size up to which no collection is worth its pause.
+const smallHeap = 12 << 20
 
 var frugal atomic.Bool
 
@@ -24,15 +33,17 @@ func Pace() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(samples)
-	live, scanned := samples[0].Value.Uint64(), samples[1].Value.Uint64()
-	headroom := uint64(minHeadroom)
+	live, scanned, allocated := samples[0].Value.Uint64(), samples[1].Value.Uint64(), samples[2].Value.Uint64()
+	const smallestHeap = 4 << 20 // as the runtime assumes
+	live = max(live, smallestHeap)
+	headroom := min(max(allocated/headroomShare, firstHeadroom), fullHeadroom)
 	if frugal.Load() {
 		headroom /= 2
 	}
-	const smallestHeap = 4 << 20 // as the runtime assumes
-	debug.SetGCPercent(int(max(5, 100*max(headroom, scanned)/max(live, smallestHeap))))
+	headroom = max(headroom, scanned, smallHeap-min(live, smallHeap))
+	debug.SetGCPercent(int(max(5, 100*headroom/live)))
 	// This garbage calls back after the next collection.
 	runtime.AddCleanup(new(*int), func(struct{}) { Pace() }, struct{}{})
 }
@@ -42,7 +53,7 @@ func Pace() {
 func ReturnIdleMemory() {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(samples)
-	if resident := samples[0].Value.Uint64() - samples[1].Value.Uint64(); resident > 4*minHeadroom {
+	if resident := samples[0].Value.Uint64() - samples[1].Value.Uint64(); resident > 4*fullHeadroom {
 		debug.FreeOSMemory()
 	}
 }

@@ -14,9 +14,10 @@ const ChunkSize = 128 << 10
 // Limits for one chunk, which the format itself does not set. Real streams nest
 // three deep and decode half a MiB of arrays.
 const (
-	maxDepth    = 8
-	maxWork     = 4 << 20
-	scratchSize = 2 << 20
+	maxDepth = 8
+	maxWork  = 4 << 20
+	// MaxScratch bounds the strings that are in use at once.
+	MaxScratch = 2 << 20
 	// arrayCost is the work charged for an array besides its bytes: a tiny one
 	// still has a table to build.
 	arrayCost = 256
@@ -45,10 +46,13 @@ type Decoder struct {
 	tans    tansTable
 
 	used, work, depth int
-	// The extra chunk and vector are never handed out, so a fast loop may run
-	// that far past the end of any scratch string and notice afterwards.
-	scratch [scratchSize + ChunkSize + 64]byte
+	// scratch grows on need, as most chunks take a small part of the limit.
+	scratch []byte
 }
+
+// scratchSlack is never handed out, so a fast loop may run a chunk and a vector
+// past the end of any scratch string and notice afterwards.
+const scratchSlack = ChunkSize + 64
 
 // Reset starts a chunk, and so ends the life of all strings returned before.
 func (d *Decoder) Reset() {
@@ -58,10 +62,13 @@ func (d *Decoder) Reset() {
 // Scratch returns n bytes of undefined content, with at least ChunkSize bytes
 // of spare capacity.
 func (d *Decoder) Scratch(n int) ([]byte, error) {
-	if n > scratchSize-d.used {
+	if n > MaxScratch-d.used {
 		return nil, errTooComplex
 	}
 	d.used += n
+	if d.used+scratchSlack > len(d.scratch) { // the strings in use stay in the old one
+		d.scratch = make([]byte, min(max(2*d.used, ChunkSize), MaxScratch)+scratchSlack)
+	}
 	return d.scratch[d.used-n : d.used], nil
 }
 

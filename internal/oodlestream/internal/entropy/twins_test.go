@@ -84,7 +84,7 @@ func FuzzArray(f *testing.F) {
 			out := dst.Cut(a.size, front)
 			clear(out)
 			if a.coding == codingRunLength || a.coding == codingComposite {
-				clear(d.scratch[:]) // a failure can leave stale bytes of it in out
+				clear(d.scratch) // a failure can leave stale bytes of it in out
 			}
 			d.Reset()
 			err := d.decode(out, &a, a.size)
