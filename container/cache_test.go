@@ -40,6 +40,33 @@ func readRange(t *testing.T, c *container.Container, want []byte, off, size int)
 	}
 }
 
+// lend returns a copy of a loan, or nil if there is none.
+func lend(c *container.Container, off, size int) ([]byte, error) {
+	loan, err := c.Lend(0, int64(off), size)
+	if loan == nil {
+		return nil, err
+	}
+	defer loan.Return()
+	return bytes.Join(loan.Parts(), nil), nil
+}
+
+// lendRange is readRange as a mount does it.
+func lendRange(t *testing.T, c *container.Container, want []byte, off, size int) {
+	got, err := lend(c, off, size)
+	if got == nil && err == nil {
+		readRange(t, c, want, off, size)
+	} else if !bytes.Equal(got, want[off:min(off+size, len(want))]) {
+		t.Errorf("a loan of %d bytes at %d is wrong: %v", size, off, err)
+	}
+}
+
+type rangeReader func(t *testing.T, c *container.Container, want []byte, off, size int)
+
+func eachWayToRead(t *testing.T, test func(t *testing.T, readRange rangeReader)) {
+	t.Run("copied", func(t *testing.T) { test(t, readRange) })
+	t.Run("lent", func(t *testing.T) { test(t, lendRange) })
+}
+
 func useCores(t *testing.T, cores int) {
 	before := runtime.GOMAXPROCS(cores)
 	t.Cleanup(func() { runtime.GOMAXPROCS(before) })
@@ -78,11 +105,13 @@ func TestReadOnceOfRealBlocksLeavesLaterReadsRight(t *testing.T) {
 	}
 }
 
-func TestSequentialReadersAreDecodedAhead(t *testing.T) {
+func TestSequentialReadersAreDecodedAhead(t *testing.T) { eachWayToRead(t, testDecodingAhead) }
+
+func testDecodingAhead(t *testing.T, readRange rangeReader) {
 	useCores(t, 4)
 	const blocks = 64
 	data := noise(1, blocks*engineBlock)
-	for _, size := range []int{20_000, 128 << 10, 1 << 20} {
+	for _, size := range []int{20_000, 128 << 10, 200_000, 1 << 20} {
 		c, decoded := openCounting(t, pack.File{Data: data})
 		off := 0
 		for ; off < len(data)/2; off += size {
@@ -102,7 +131,9 @@ func TestSequentialReadersAreDecodedAhead(t *testing.T) {
 	}
 }
 
-func TestManyReadersGetRightBytes(t *testing.T) {
+func TestManyReadersGetRightBytes(t *testing.T) { eachWayToRead(t, testManyReaders) }
+
+func testManyReaders(t *testing.T, readRange rangeReader) {
 	useCores(t, 4)
 	blocks := krakenBlocks(t, engineBlock, engineBlock)
 	c, _ := openCounting(t, pack.File{Blocks: blocks})
@@ -138,6 +169,26 @@ func TestTheCacheIsBounded(t *testing.T) {
 		t.Errorf("%d MiB are kept", kept>>20)
 	}
 	runtime.KeepAlive(c)
+}
+
+func TestALoanOutlastsItsBlocksInTheCache(t *testing.T) {
+	const lent, others = 3 * engineBlock, 1100 // more than the cache holds
+	fill := func(value byte) pack.Block {
+		return pack.Block{Data: bytes.Repeat([]byte{value}, engineBlock), Compressed: []byte{0x8C, 0x06, 0x07, 0xFF, 0xFF, value}}
+	}
+	c, _ := openCounting(t, pack.File{Blocks: slices.Concat(slices.Repeat([]pack.Block{fill(7)}, 4), slices.Repeat([]pack.Block{fill(9)}, others))})
+	loan, err := c.Lend(0, 100, lent)
+	if loan == nil {
+		t.Fatal("no loan:", err)
+	}
+	defer loan.Return()
+	for block := range int64(4 + others) {
+		_, err := c.ReadAt(0, make([]byte, 1), block*engineBlock)
+		must(t, err)
+	}
+	if !bytes.Equal(bytes.Join(loan.Parts(), nil), bytes.Repeat([]byte{7}, lent)) {
+		t.Error("the loan's memory was used again")
+	}
 }
 
 func TestHeapForEachFile(t *testing.T) {
@@ -177,6 +228,8 @@ func TestADecoderThatPanicsFailsOnlyThatRead(t *testing.T) {
 		_, err := r.Container.ReadAt(0, make([]byte, 40_000), off)
 		wantError(t, err, container.ErrDamaged, "panicked")
 	}
+	_, err := lend(r.Container, 12*engineBlock, 4*engineBlock)
+	wantError(t, err, container.ErrDamaged, "Test.ucas", "panicked")
 	broken.Store(false)
 	readRange(t, r.Container, data, 5, 100)
 }

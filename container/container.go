@@ -43,6 +43,7 @@ var _ interface {
 	tree.Source
 	tree.Labeller
 	tree.Streamer
+	tree.Lender
 	tree.Digester
 } = (*Container)(nil)
 
@@ -64,14 +65,28 @@ func (c *Container) Size(file int) int64 { return c.archive.Size(file) }
 // ReadAt follows the contract of io.ReaderAt for one file. It checks no stored
 // hash, as those cover whole files.
 func (c *Container) ReadAt(file int, p []byte, off int64) (n int, err error) {
-	x, err := c.archive.Extent(file)
-	if err == nil {
-		err = c.archive.CheckHeader(file)
-	}
+	x, err := c.checkedExtent(file)
 	if err == nil {
 		n, err = c.reader.ReadAt(x, p, off)
 	}
 	return n, c.named(err)
+}
+
+// Lend is a ReadAt that makes no copy. It returns nil where ReadAt is as fast.
+func (c *Container) Lend(file int, off int64, size int) (loan tree.Loan, err error) {
+	x, err := c.checkedExtent(file)
+	if err == nil {
+		loan, err = c.reader.Lend(x, off, size)
+	}
+	return loan, c.named(err)
+}
+
+func (c *Container) checkedExtent(file int) (block.Extent, error) {
+	x, err := c.archive.Extent(file)
+	if err != nil {
+		return x, err
+	}
+	return x, c.archive.CheckHeader(file)
 }
 
 // ReadOnce is a ReadAt for a look at the start of many files. It adds nothing to

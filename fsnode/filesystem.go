@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -175,43 +174,6 @@ func (f *fileSystem) Open(_ <-chan struct{}, _ *fuse.OpenIn, out *fuse.OpenOut) 
 }
 
 func (f *fileSystem) Flush(<-chan struct{}, *fuse.FlushIn) fuse.Status { return fuse.ENOSYS }
-
-func (f *fileSystem) Read(interrupt <-chan struct{}, in *fuse.ReadIn, reply []byte) (fuse.ReadResult, fuse.Status) {
-	node, snapshot := f.aliases.resolve(in.NodeId)
-	f.pusher.reading.Add(1)
-	defer f.pusher.reading.Add(-1)
-	reply = reply[:min(len(reply), int(in.Size))]
-	var n int
-	var err error
-	switch {
-	case snapshot != nil:
-		n, err = snapshot.Data.ReadAt(reply, int64(in.Offset))
-	case node.IsGenerated():
-		ctx, release := untilCallerDies(interrupt, in.Pid)
-		defer release()
-		n, err = f.tree.ReadAt(ctx, node, reply, int64(in.Offset))
-	default:
-		n, err = f.tree.ReadAt(context.Background(), node, reply, int64(in.Offset))
-	}
-	// The kernel takes a short read for the end of the file, so none may follow an error.
-	if err != nil && !f.endsAt(node, snapshot, int64(in.Offset)+int64(n), err) {
-		return nil, f.fail(node, err)
-	}
-	if in.Offset == 0 && snapshot == nil && !node.IsGenerated() {
-		f.pusher.notice(in.Pid, node)
-	}
-	f.options.Counters.Reads.Add(1)
-	f.options.Counters.BytesRead.Add(int64(n))
-	return fuse.ReadResultData(reply[:n]), fuse.OK
-}
-
-func (f *fileSystem) endsAt(node tree.Node, snapshot *tree.Content, reached int64, err error) bool {
-	if !errors.Is(err, io.EOF) {
-		return false
-	}
-	attr, known := f.tree.KnownStat(node)
-	return snapshot != nil || known && reached >= attr.Size
-}
 
 func (f *fileSystem) StatFs(_ <-chan struct{}, _ *fuse.InHeader, out *fuse.StatfsOut) fuse.Status {
 	const blockSize, nameLength = 4096, 255

@@ -30,7 +30,8 @@ type decodeAhead struct {
 }
 
 // follow notes a read, and starts on the blocks after it if it continues a run.
-// It reports whether this read's own blocks were decoded ahead.
+// It reports whether the read needs no helpers: its blocks were decoded ahead, or
+// the other cores are taken by those after it.
 func (r *Reader) follow(q *request) bool {
 	if !q.Compressed || q.Size <= 2*sequentialAfter || q.BlockSize > hugeBlock || r.cores == 1 {
 		return false
@@ -39,8 +40,8 @@ func (r *Reader) follow(q *request) bool {
 	defer r.cache.mu.Unlock()
 	s, continued := r.ahead.find(q)
 	followed := s.next > q.last()
-	end := q.at + int64(len(q.p))
-	s.length += min(max(end-s.end, 0), int64(len(q.p)))
+	end := q.at + q.size
+	s.length += min(max(end-s.end, 0), q.size)
 	s.end = max(s.end, end)
 	s.next = max(s.next, q.last()+1)
 	if !continued || s.length < sequentialAfter {
@@ -51,15 +52,15 @@ func (r *Reader) follow(q *request) bool {
 	window := min(s.length, maxWindow)
 	horizon := min(s.end+window, s.Start+s.Size)
 	s.limit = (horizon + s.BlockSize - 1) / s.BlockSize
-	// Workers start on half a window at a time, as waking one costs as much as a
+	// Workers start on a quarter of a window at a time, as waking one costs as much as a
 	// good part of a block. One core is left to the reader.
-	if wanted := s.limit - s.next; wanted*s.BlockSize*2 >= horizon-s.end {
+	if wanted := s.limit - s.next; wanted*s.BlockSize*4 >= horizon-s.end {
 		for range min(wanted, int64(r.cores-1-r.ahead.workers)) {
 			r.ahead.workers++
 			go r.decodeAhead()
 		}
 	}
-	return followed
+	return followed || r.ahead.workers == r.cores-1
 }
 
 // find returns the run that q continues, or starts one in place of the stalest.
@@ -68,7 +69,7 @@ func (a *decodeAhead) find(q *request) (s *run, continued bool) {
 	stalest := &a.runs[0]
 	for i := range a.runs {
 		s = &a.runs[i]
-		slack := min(2*int64(len(q.p)), reorderSlack)
+		slack := min(2*q.size, reorderSlack)
 		if s.Extent == q.Extent && q.at >= s.end-reorderSlack && q.at <= s.end+slack {
 			s.lastUsed = a.clock
 			return s, true

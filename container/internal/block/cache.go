@@ -92,25 +92,33 @@ func (c *cache) load(e *entry) {
 	c.loaded.Broadcast()
 }
 
-// copyOut waits for an acquired entry, copies from it and releases it. A block
-// that is taken whole is dropped: its reader, or the kernel, has it now.
+// copyOut waits for an acquired entry, copies from it and releases it.
 func (c *cache) copyOut(e *entry, p []byte, off int) error {
-	c.mu.Lock()
-	for !e.loaded {
-		c.loaded.Wait()
-	}
-	c.mu.Unlock()
-	err := e.err
+	err := c.await(e)
 	if err == nil {
 		copy(p, e.content.data[off:])
 	}
+	c.release(e, len(p))
+	return err
+}
+
+func (c *cache) await(e *entry) error {
 	c.mu.Lock()
-	if len(p) == e.block.Size {
+	defer c.mu.Unlock()
+	for !e.loaded {
+		c.loaded.Wait()
+	}
+	return e.err
+}
+
+// release drops a block that was taken whole: its reader, or the kernel, has it now.
+func (c *cache) release(e *entry, taken int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if taken == e.block.Size {
 		c.evictLocked(e)
 	}
 	c.releaseLocked(e)
-	c.mu.Unlock()
-	return err
 }
 
 func (c *cache) releaseLocked(e *entry) {

@@ -72,15 +72,8 @@ func (r *Reader) readAt(x Extent, p []byte, off int64, use purpose) (int, error)
 	if n == 0 {
 		return 0, nil
 	}
-	q := request{Extent: x, p: p[:n], at: x.Start + off, use: use}
-	followed := use == toServe && r.follow(&q)
-	var err error
-	if n >= parallelSize && !followed {
-		err = r.fillInParallel(q)
-	} else {
-		err = r.fill(&q)
-	}
-	switch {
+	q := request{Extent: x, at: x.Start + off, size: int64(n), use: use, p: p}
+	switch err := r.carryOut(&q); {
 	case err != nil:
 		return 0, err
 	case n < len(p):
@@ -92,13 +85,24 @@ func (r *Reader) readAt(x Extent, p []byte, off int64, use purpose) (int, error)
 // A request is a range to fill, which lies within its extent.
 type request struct {
 	Extent
-	p   []byte
-	at  int64 // where p starts in the extent's space
-	use purpose
+	at   int64 // where it starts in the extent's space
+	size int64
+	use  purpose
+	// The bytes are copied to p, unless there are shares to fill, one for each block.
+	p      []byte
+	shares []share
 }
 
 func (q *request) first() int64 { return q.at / q.BlockSize }
-func (q *request) last() int64  { return (q.at + int64(len(q.p)) - 1) / q.BlockSize }
+func (q *request) last() int64  { return (q.at + q.size - 1) / q.BlockSize }
+
+func (r *Reader) carryOut(q *request) error {
+	helped := q.use == toServe && r.follow(q)
+	if q.size >= parallelSize && !helped {
+		return r.fillInParallel(*q)
+	}
+	return r.fill(q)
+}
 
 func (r *Reader) fill(q *request) error {
 	for number, last := q.first(), q.last(); number <= last; number++ {
@@ -145,17 +149,22 @@ func (r *Reader) fillFrom(q *request, number int64) error {
 		return err
 	}
 	base := number * q.BlockSize
-	from, to := max(q.at, base), min(q.at+int64(len(q.p)), base+q.BlockSize)
+	from, to := max(q.at, base), min(q.at+q.size, base+q.BlockSize)
 	if to-base > int64(b.Size) {
 		return fault.In(b.File.Name(), fault.Damaged("the block at offset %d is shorter than its file needs", b.Offset))
 	}
-	p, off := q.p[from-q.at:to-q.at], int(from-base)
-	if b.Method == nil {
-		return b.read(p, off)
-	}
-	if max(b.Size, b.Stored) > hugeBlock {
+	if b.Method != nil && max(b.Size, b.Stored) > hugeBlock {
 		r.huge <- struct{}{}
 		defer func() { <-r.huge }()
+	}
+	off := int(from - base)
+	if q.shares != nil {
+		q.shares[number-q.first()] = r.borrow(&b, off, int(to-from))
+		return nil
+	}
+	p := q.p[from-q.at : to-q.at]
+	if b.Method == nil {
+		return b.read(p, off)
 	}
 	if q.use == toClassify {
 		return b.readUpTo(p, off, off+len(p))

@@ -23,7 +23,7 @@ const smallHeap = 12 << 20
 
 var frugal atomic.Bool
 
-// BeFrugal halves the headroom, for a process that is left running.
+// BeFrugal keeps the headroom at half of the full one, for a process that is left running.
 func BeFrugal() { frugal.Store(true) }
 
 // Pace ties the heap's growth to what a collection has to scan. Go's
@@ -40,7 +40,7 @@ func Pace() {
 	live = max(live, smallestHeap)
 	headroom := min(max(allocated/headroomShare, firstHeadroom), fullHeadroom)
 	if frugal.Load() {
-		headroom /= 2
+		headroom = fullHeadroom / 2
 	}
 	headroom = max(headroom, scanned, smallHeap-min(live, smallHeap))
 	debug.SetGCPercent(int(max(5, 100*headroom/live)))
