@@ -63,6 +63,7 @@ func Mount(t *tree.Tree, dir string, o Options) (*Server, error) {
 	release := claimMount(dir)
 	go func() {
 		server.Serve()
+		s.pusher.stop()
 		release()
 		close(s.done)
 	}()

@@ -22,7 +22,7 @@ const (
 	firstPush, maxPush = 4, 128
 	maxPushBytes       = 2 << 20
 	// filesPerWorker is the least that repays waking another core.
-	filesPerWorker = 8
+	filesPerWorker = 32
 )
 
 // A pusher saves a program that reads a folder's small files in order, as grep,
@@ -46,6 +46,7 @@ type pusher struct {
 	window   int
 	files    []pushedFile
 	buffers  [][]byte
+	preload  preloader
 }
 
 type pushedFile struct {
@@ -73,22 +74,27 @@ func (p *pusher) notice(thread uint32, node tree.Node) {
 	default:
 		count, p.window = p.window, min(4*p.window, maxPush)
 	}
-	if p.plan(node, count); !p.push() {
+	p.preload.cancel()
+	p.files, p.expected = plan(p.tree, p.files[:0], node, count)
+	if !p.push() {
 		p.window = 0
+	}
+	if count > 0 && p.window > 0 && p.expected != 0 {
+		p.preload.start(p.tree, p.expected, p.window)
 	}
 }
 
-// plan picks up to count files after node, and notes the first that it leaves.
-func (p *pusher) plan(node tree.Node, count int) {
-	p.files, p.expected = p.files[:0], 0
+// plan appends up to count files after node, and returns the first that it leaves.
+func plan(t *tree.Tree, files []pushedFile, node tree.Node, count int) (planned []pushedFile, left tree.Node) {
 	var total int64
-	for next, size := range p.tree.StoredAfter(node) {
-		if total += size; len(p.files) == count || size > smallFile || total > maxPushBytes {
-			p.expected = next
-			return
+	for next, size := range t.StoredAfter(node) {
+		total += size
+		if len(files) == count || size > smallFile || total > maxPushBytes {
+			return files, next
 		}
-		p.files = append(p.files, pushedFile{next, size})
+		files = append(files, pushedFile{next, size})
 	}
+	return files, t.FirstOfNextFolder(node)
 }
 
 // push leaves a file that fails to the read that asks for it, which reports why.
@@ -120,4 +126,6 @@ func (p *pusher) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.stopped = true
+	p.preload.cancel()
+	p.preload.wait()
 }

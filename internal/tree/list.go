@@ -72,3 +72,20 @@ func (t *Tree) StoredAfter(file Node) iter.Seq2[Node, int64] {
 		}
 	}
 }
+
+// FirstOfNextFolder returns the first file of the next folder that has one, in a
+// depth-first walk from a file's own. It reads nothing, and returns 0 after the last.
+func (t *Tree) FirstOfNextFolder(file Node) Node {
+	s, err := t.Stored(file)
+	if err != nil || s.index == t.meta.index {
+		return 0
+	}
+	for dir := nextInWalk(s.Parent()); dir.index != nil; dir = nextInWalk(dir) {
+		for child := range dir.Children() {
+			if !child.IsDir() {
+				return child.node()
+			}
+		}
+	}
+	return 0
+}
