@@ -60,7 +60,9 @@ func (j *Job) blame(err error) {
 }
 
 // Open parses a package.
-func (j *Job) Open(f File) (*Package, error) {
+func (j *Job) Open(f File) (*Package, error) { return j.open(f, false) }
+
+func (j *Job) open(f File, isReferredTo bool) (*Package, error) {
 	if o, met := j.opened[f.Key]; met {
 		return o.p, o.err
 	}
@@ -68,7 +70,7 @@ func (j *Job) Open(f File) (*Package, error) {
 	var o opened
 	if j.weight > MaxJobSize {
 		o.err = unsupported("the headers that one package draws on are past the limit of %d bytes", MaxJobSize)
-	} else if o.p, o.err = j.library.open(f); o.err == nil {
+	} else if o.p, o.err = j.library.open(f, isReferredTo); o.err == nil {
 		j.weight += o.p.weight
 		j.Touch(o.p.modTime)
 	} else {
@@ -84,7 +86,7 @@ func (j *Job) Open(f File) (*Package, error) {
 // OpenByName parses a package such as "/Game/X", or fails with ErrAbsent.
 func (j *Job) OpenByName(name string) (*Package, error) {
 	if f, found := j.find(packageRef{name: name}); found && !j.isolated {
-		return j.Open(f)
+		return j.open(f, true)
 	}
 	return nil, ErrAbsent
 }
@@ -127,7 +129,7 @@ func (j *Job) imported(ref packageRef) (*Package, error) {
 	if !found {
 		return nil, ErrAbsent
 	}
-	p, err := j.Open(f)
+	p, err := j.open(f, true)
 	if err != nil {
 		j.library.warn(f, "cannot be read, so references to it may go unresolved", err)
 		err = fmt.Errorf("%s: %w", f.Path, err)

@@ -14,6 +14,11 @@ import (
 const (
 	// cacheSize bounds the parsed headers that a Library keeps, in bytes.
 	cacheSize = 32 << 20
+	// Headers up to lightWeight that no other package refers to get only passingSize.
+	// A pass over a game would fill the large cache with them, and each garbage
+	// collection would then cost more than parsing one again.
+	lightWeight = 64 << 10
+	passingSize = 512 << 10
 	// maxStoresSize bounds all container headers together.
 	maxStoresSize = 256 << 20
 )
@@ -42,6 +47,7 @@ type Library struct {
 	resolver    Resolver
 	options     Options
 	packages    *recent.Cache[*Package]
+	passing     *recent.Cache[*Package]
 	warned      *recent.Cache[struct{}]
 	scriptTable retried[*scriptTable]
 	allStores   retried[[]*store]
@@ -61,7 +67,7 @@ func NewLibrary(r Resolver, o Options) *Library {
 	const warningsKept = 1 << 16
 	l := &Library{
 		resolver: r, options: o, packages: recent.NewElastic[*Package](cacheSize, cacheSize+maxWeight), warned: recent.New[struct{}](warningsKept),
-		mappedTypes: recent.New[map[ObjectID]*Object](cacheSize),
+		passing: recent.New[*Package](passingSize), mappedTypes: recent.New[map[ObjectID]*Object](cacheSize),
 	}
 	l.scriptTable.load = l.loadScripts
 	l.allStores.load = l.loadStores
@@ -97,19 +103,28 @@ func (l *Library) warn(f File, consequence string, err error) {
 	}
 }
 
-func (l *Library) open(f File) (*Package, error) {
+func (l *Library) open(f File, isReferredTo bool) (*Package, error) {
 	if p, found := l.packages.Get(f.Key); found {
 		return p, nil
 	}
+	if p, found := l.passing.Get(f.Key); found {
+		if isReferredTo {
+			l.packages.Put(f.Key, p, p.weight)
+		}
+		return p, nil
+	}
 	p, err := l.OpenOnce(f)
-	if err == nil && !l.isDoingWithout() {
+	switch {
+	case err != nil || l.isDoingWithout():
+	case isReferredTo || p.weight > lightWeight:
 		l.packages.Put(f.Key, p, p.weight)
+	default:
+		l.passing.Put(f.Key, p, p.weight)
 	}
 	return p, err
 }
 
-// OpenOnce parses a package that is not worth keeping. A cache full of such headers
-// costs more in garbage collection than parsing one again does.
+// OpenOnce parses a package that is not worth keeping.
 func (l *Library) OpenOnce(f File) (*Package, error) {
 	p, err := Parse(f, l.options.Engine)
 	if err == nil {

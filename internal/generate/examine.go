@@ -17,8 +17,12 @@ import (
 )
 
 // failuresBudget bounds the causes that are kept, so that a file which cannot be
-// converted is not examined at each step of a listing.
-const failuresBudget = 4 << 20
+// converted is not examined at each step of a listing. It holds some 100,000, as a
+// game may lack the bulk data of all its textures.
+const (
+	failuresBudget  = 32 << 20
+	failureOverhead = 256
+)
 
 // suffixSet has a bit for each of a view's suffixes.
 type suffixSet uint8
@@ -114,7 +118,7 @@ func (g *Generator) suffixesOf(v *view, origin tree.Stored) (suffixSet, error) {
 	}
 	suffixes, err := g.examine(v, origin, own)
 	if err != nil && !asset.IsReadError(err) { // a read may work the next time
-		g.failures.Put(failureKey, err, entryOverhead+len(err.Error()))
+		g.failures.Put(failureKey, err, failureOverhead+len(err.Error()))
 	}
 	return suffixes, err
 }

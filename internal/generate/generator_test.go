@@ -193,3 +193,17 @@ func TestReadErrorThatPassesIsNotRemembered(t *testing.T) {
 	failure = nil
 	wantContent(t, g, "0.out", "back")
 }
+
+func TestAWalkExaminesEachOfManyFailuresOnce(t *testing.T) {
+	const files = 20_000
+	var examined atomic.Int64
+	examine := func(*views.File) ([]views.Sibling, error) {
+		examined.Add(1)
+		return nil, errors.New("its .ubulk is in none of the sources")
+	}
+	g := open(t, []views.View{{Suffixes: []string{".out"}, Examine: examine, Open: saying("")}}, inputs(files)...)
+	gaps := g.Tree.Walk(t.Context(), nil, func(tree.File) {})
+	if len(gaps) != files || examined.Load() != files {
+		t.Errorf("%d gaps after %d examinations, want %d of each", len(gaps), examined.Load(), files)
+	}
+}
