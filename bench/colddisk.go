@@ -27,7 +27,8 @@ func coldDisk(l *lab) []report.Row {
 		return rows
 	}
 	const containers, packages = 10, 10 * corpus.PerContainer
-	game := l.built("scattered", corpus.Game{Material: l.material, From: l.material.Typical, Containers: containers, Scattered: true, BulkEvery: 100}.Write)
+	plan := corpus.Game{Material: l.material, From: l.material.Typical, Containers: containers, Scattered: true, BulkEvery: 100}
+	game := l.built("scattered", plan.Write)
 	var size int64
 	makeCold := func() {
 		l.forgetCache()
@@ -60,14 +61,31 @@ func coldDisk(l *lab) []report.Row {
 		timedExit(l.command("strace", slices.Concat(l.straceFlags(), []string{"--seccomp-bpf", l.program}, longListing)...), incomplete)
 		long.seeks = l.seeksInTrace()
 	}
+	l.note("The cold disk's containers: " + megabytes(size))
+	needed := headerBytes(plan)
 	rows := func(work string, use diskUse) []report.Row {
 		return []report.Row{
 			{Work: work, Ours: use.String()},
-			{Work: "Its reads from the disk", Ours: megabytes(use.bytes), Against: "the containers", Theirs: megabytes(size)},
+			{
+				Work: "Its reads from the disk", Ours: megabytes(use.bytes), Against: "the blocks with headers", Theirs: megabytes(needed),
+				Value: float64(use.bytes) / float64(needed), Target: report.Within(1.1),
+			},
 			unless(lacking, report.Row{Work: "Its seeks", Ours: strconv.Itoa(use.seeks), Against: "its packages", Theirs: strconv.Itoa(packages)}),
 		}
 	}
 	return append(rows("First `find` from a cold disk, 200,000 packages", find), rows("First `ls -l --media` from a cold disk", long)...)
+}
+
+// headerBytes totals the first block of each package, as stored.
+func headerBytes(plan corpus.Game) (total int64) {
+	for container := range plan.Containers {
+		for file := range plan.Files(container) {
+			if strings.HasSuffix(file.Path, ".uasset") {
+				total += int64(len(file.Blocks[0].Compressed))
+			}
+		}
+	}
+	return total
 }
 
 func (l *lab) straceFlags() []string {

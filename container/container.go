@@ -44,6 +44,7 @@ var _ interface {
 	tree.Labeller
 	tree.Streamer
 	tree.Lender
+	tree.Prefetcher
 	tree.Digester
 } = (*Container)(nil)
 
@@ -98,6 +99,18 @@ func (c *Container) ReadOnce(file int, p []byte, off int64) (n int, err error) {
 		n, err = c.reader.ReadUncached(x, p, off)
 	}
 	return n, c.named(err)
+}
+
+// PrefetchStarts has the disk begin on what ReadOnce will need of some files, and
+// does not wait. They should be in disk order.
+func (c *Container) PrefetchStarts(files []int) {
+	var prefetch block.Prefetch
+	for _, file := range files {
+		if x, err := c.archive.Extent(file); err == nil {
+			prefetch.Add(x)
+		}
+	}
+	prefetch.Start()
 }
 
 // Stream writes a whole file to w in bounded memory, and reports whether there

@@ -199,6 +199,7 @@ func (g *Graph) read(ctx context.Context, packages []tree.Stored, search Search)
 	errs := make([]error, len(packages))
 	parallel.For(len(packages), func(i int) {
 		if ctx.Err() == nil {
+			tree.PrefetchAhead(packages, i, func(tree.Stored) bool { return true })
 			records[i], errs[i] = g.readRecord(packages[i], search.HardOnly)
 		}
 		if search.Meter != nil {

@@ -1,11 +1,9 @@
 package tree
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -94,14 +92,6 @@ func Stream(source Source, file int, w io.Writer) (checked bool, err error) {
 	return false, copyAll(w, Reader(source, file))
 }
 
-// DiskOrder is Streamer.DiskOrder for any source.
-func DiskOrder(source Source, file int) uint64 {
-	if streamer, ok := source.(Streamer); ok {
-		return streamer.DiskOrder(file)
-	}
-	return uint64(file)
-}
-
 // Reader returns a reader of one whole file of a source.
 func Reader(source Source, file int) *io.SectionReader {
 	return io.NewSectionReader(sourceFile{source, file}, 0, source.Size(file))
@@ -131,27 +121,4 @@ func copyAll(w io.Writer, r *io.SectionReader) error {
 		off += int64(len(part))
 	}
 	return nil
-}
-
-// SortByDiskOrder sorts files by their layer, and then by where their data lies.
-func SortByDiskOrder(files []Stored) {
-	type placed struct {
-		order uint64
-		layer int32
-		index int32
-	}
-	places := make([]placed, len(files))
-	for i, s := range files {
-		places[i] = placed{DiskOrder(s.Source(), s.Number()), int32(s.Layer()), int32(i)}
-	}
-	slices.SortFunc(places, func(a, b placed) int {
-		if a.layer != b.layer {
-			return int(a.layer - b.layer)
-		}
-		return cmp.Compare(a.order, b.order)
-	})
-	unsorted := slices.Clone(files)
-	for i, place := range places {
-		files[i] = unsorted[place.index]
-	}
 }

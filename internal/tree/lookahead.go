@@ -69,13 +69,20 @@ func (l *lookahead) prepare(dir Stored) {
 	if len(files) < parallelFrom {
 		workers = 1
 	}
-	parallel.Workers(workers, len(files), func(_, i int) { l.generator.Examine(files[i]) })
+	parallel.Workers(workers, len(files), func(_, i int) { l.examine(files, i) })
 	d.examined.Store(true)
 }
 
+func (l *lookahead) examine(files []Stored, i int) {
+	PrefetchAhead(files, i, l.isUnexamined)
+	l.generator.Examine(files[i])
+}
+
+func (l *lookahead) isUnexamined(s Stored) bool { return !s.IsDir() && !l.generator.IsExamined(s) }
+
 func (l *lookahead) appendUnexamined(files []Stored, dir Stored) []Stored {
 	for s := range dir.Children() {
-		if !s.IsDir() && !l.generator.IsExamined(s) {
+		if l.isUnexamined(s) {
 			files = append(files, s)
 		}
 	}
@@ -166,7 +173,7 @@ func (l *lookahead) work(s *sweep) {
 		if i >= int64(len(s.files())) {
 			return
 		}
-		l.generator.Examine(s.files()[i])
+		l.examine(s.files(), int(i))
 	}
 }
 

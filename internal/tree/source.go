@@ -63,6 +63,12 @@ type Streamer interface {
 	DiskOrder(file int) uint64
 }
 
+// A Prefetcher is a Source that can have the disk read ahead of it.
+type Prefetcher interface {
+	// PrefetchStarts returns without waiting. The files should be in disk order.
+	PrefetchStarts(files []int)
+}
+
 // A Lender is a Source that can show a range of a file in its own memory.
 type Lender interface {
 	// Lend returns all of the range that the file has, or nil if ReadAt is as fast.

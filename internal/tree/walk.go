@@ -85,6 +85,7 @@ func (w *walker) examineAll(files []Stored) {
 		if w.ctx.Err() != nil {
 			return
 		}
+		PrefetchAhead(files, i, w.tree.lookahead.isUnexamined)
 		if kept, _ := w.isKept(files[i]); !kept { // entries gives the cause
 			return
 		}
