@@ -3,10 +3,13 @@ package container_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -14,6 +17,7 @@ import (
 
 	"github.com/uefs/uefs/container"
 	"github.com/uefs/uefs/internal/synth/pack"
+	"github.com/uefs/uefs/internal/tree"
 	"github.com/uefs/uefs/oodle"
 )
 
@@ -102,6 +106,34 @@ func TestReadOnceOfRealBlocksLeavesLaterReadsRight(t *testing.T) {
 	for _, b := range krakenBlocks(t, 1, engineBlock) {
 		c := mustOpen(t, writeStore(t, pack.IoStore{Method: "Oodle"}, pack.File{Path: "File", Blocks: []pack.Block{b}}))
 		wantContent(t, c, 0, b.Data) // which mixes the two
+	}
+}
+
+func TestPrefetchedNeighboursShareOneRead(t *testing.T) {
+	var files []pack.File
+	var numbers []int
+	for i, b := range slices.Repeat(krakenBlocks(t, 1, 16<<10), 6)[:6] {
+		files = append(files, pack.File{Path: fmt.Sprint(i), Blocks: []pack.Block{b}})
+		numbers = append(numbers, i)
+	}
+	path := writeStore(t, pack.IoStore{Method: "Oodle", Key: keyA}, files...)
+	c := mustOpen(t, path, string(keyA))
+	readOnce := func(file int) error {
+		data := make([]byte, c.Size(file))
+		_, err := c.ReadOnce(file, data, 0)
+		if err == nil && !bytes.Equal(data, files[file].Blocks[0].Data) {
+			t.Errorf("file %d has the wrong bytes", file)
+		}
+		return err
+	}
+	c.PrefetchStarts(numbers[:3])
+	c.PrefetchStarts(numbers[3:])
+	must(t, readOnce(1))
+	must(t, os.Truncate(strings.TrimSuffix(path, ".utoc")+".ucas", 0))
+	must(t, readOnce(0))
+	must(t, readOnce(2))
+	for _, file := range []int{1, 3, 4} { // one has had its turn, and the others' read comes too late
+		wantError(t, readOnce(file), tree.ErrChanged)
 	}
 }
 

@@ -103,15 +103,7 @@ func (c *Container) ReadOnce(file int, p []byte, off int64) (n int, err error) {
 
 // PrefetchStarts has the disk begin on what ReadOnce will need of some files, and
 // does not wait. They should be in disk order.
-func (c *Container) PrefetchStarts(files []int) {
-	var prefetch block.Prefetch
-	for _, file := range files {
-		if x, err := c.archive.Extent(file); err == nil {
-			prefetch.Add(x)
-		}
-	}
-	prefetch.Start()
-}
+func (c *Container) PrefetchStarts(files []int) { c.reader.PrefetchStarts(files, c.archive.Extent) }
 
 // Stream writes a whole file to w in bounded memory, and reports whether there
 // was a stored hash to check it against. A mismatch is an error that comes after

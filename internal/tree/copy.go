@@ -8,6 +8,10 @@ import (
 	"sync/atomic"
 )
 
+// smallCopy is the size up to which a new buffer costs less than a pooled one, which a
+// collection may have dropped.
+const smallCopy = 4 << 10
+
 var copyBuffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
 
 // Copy writes a whole file to w, in its Compact form if it has one. It checks the
@@ -108,8 +112,14 @@ func (f sourceFile) ReadAt(p []byte, off int64) (int, error) {
 
 func copyAll(w io.Writer, r *io.SectionReader) error {
 	size := r.Size()
-	buffer := copyBuffers.Get().(*[256 << 10]byte)
-	defer copyBuffers.Put(buffer)
+	var buffer []byte
+	if size <= smallCopy {
+		buffer = make([]byte, size)
+	} else {
+		pooled := copyBuffers.Get().(*[256 << 10]byte)
+		defer copyBuffers.Put(pooled)
+		buffer = pooled[:]
+	}
 	for off := int64(0); off < size; {
 		part := buffer[:min(int64(len(buffer)), size-off)]
 		if n, err := r.ReadAt(part, off); n < len(part) {

@@ -3,6 +3,8 @@ package tree
 import (
 	"cmp"
 	"slices"
+
+	"github.com/uefs/uefs/internal/parallel"
 )
 
 // DiskOrder is Streamer.DiskOrder for any source.
@@ -36,22 +38,27 @@ func SortByDiskOrder(files []Stored) {
 	}
 }
 
-// prefetchBatch is how many files the disk is asked for at a time.
-const prefetchBatch = 256
+// prefetchBatch is how many files the disk is asked for at a time. It is more than
+// all workers have in hand.
+func prefetchBatch() int { return parallel.MaxRun * (parallel.Cores() + 2) }
 
 // PrefetchAhead is for a pass that reads the start of each of some files, in disk
 // order, and calls it as it comes to number i. It keeps the disk a batch ahead, with
 // those that isUnread picks. Left alone, the system would read one at a time, and
 // take a run of small packages as a reason to read the bulk data after them.
 func PrefetchAhead(files []Stored, i int, isUnread func(Stored) bool) {
-	if i%prefetchBatch != 0 {
+	if i%parallel.MaxRun != 0 { // counting the cores takes a lock
 		return
 	}
-	from := i + prefetchBatch
+	size := prefetchBatch()
+	if i%size != 0 {
+		return
+	}
+	from := i + size
 	if i == 0 {
 		from = 0
 	}
-	batch := files[min(from, len(files)):min(i+2*prefetchBatch, len(files))]
+	batch := files[min(from, len(files)):min(i+2*size, len(files))]
 	numbers := make([]int, 0, len(batch))
 	for at, s := range batch {
 		if isUnread(s) {

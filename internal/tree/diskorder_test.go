@@ -19,7 +19,7 @@ func (p prefetchCounter) PrefetchStarts(files []int) {
 
 func TestEachUnreadFileIsPrefetchedOnceBeforeItsTurn(t *testing.T) {
 	var layers []Layer
-	for layer, count := range []int{3*prefetchBatch + 5, 1, prefetchBatch} {
+	for layer, count := range []int{3*prefetchBatch() + 5, 1, prefetchBatch()} {
 		source := prefetchCounter{times: map[int]int{}}
 		for i := range count {
 			source.memory = append(source.memory, fmt.Sprintf("%d-%d=", i, layer))
@@ -42,7 +42,7 @@ func TestEachUnreadFileIsPrefetchedOnceBeforeItsTurn(t *testing.T) {
 		if (timesOf(s) > 0) != isUnread(s) {
 			t.Fatalf("%s was prefetched %d times by its turn", s.Name(), timesOf(s))
 		}
-		if far := i + 2*prefetchBatch; far < len(files) && timesOf(files[far]) > 0 {
+		if far := i + 2*prefetchBatch(); far < len(files) && timesOf(files[far]) > 0 {
 			t.Fatalf("file %d was prefetched at the turn of %d", far, i)
 		}
 	}

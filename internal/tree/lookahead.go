@@ -169,11 +169,15 @@ func (l *lookahead) run(s, earlier *sweep) {
 
 func (l *lookahead) work(s *sweep) {
 	for !s.cancelled.Load() {
-		i := s.taken.Add(1) - 1
-		if i >= int64(len(s.files())) {
+		files := s.files()
+		length := parallel.RunLength(len(files))
+		from := int(s.taken.Add(int64(length))) - length
+		if from >= len(files) {
 			return
 		}
-		l.examine(s.files(), int(i))
+		for i := from; i < min(from+length, len(files)) && !s.cancelled.Load(); i++ {
+			l.examine(files, i)
+		}
 	}
 }
 

@@ -81,7 +81,7 @@ func (w *walker) examineAll(files []Stored) {
 		files = slices.DeleteFunc(files, func(s Stored) bool { return w.tree.generator.IsExamined(s) && len(w.unsized(s)) == 0 })
 	}
 	SortByDiskOrder(files)
-	parallel.For(len(files), func(i int) {
+	parallel.ForInRuns(len(files), func(i int) {
 		if w.ctx.Err() != nil {
 			return
 		}

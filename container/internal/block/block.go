@@ -43,20 +43,20 @@ type Extent struct {
 }
 
 // read fills p with the decoded bytes of b from off.
-func (b *Block) read(p []byte, off int) error { return b.readUpTo(p, off, b.Size) }
+func (b *Block) read(p []byte, off int) error { return b.readUpTo(p, off, b.Size, nil) }
 
 // readUpTo is a read that may leave the block undecoded from end, which is at
-// least where p ends. Damage past that goes unnoticed.
-func (b *Block) readUpTo(p []byte, off, end int) error {
+// least where p ends. Damage past that goes unnoticed. near may be nil.
+func (b *Block) readUpTo(p []byte, off, end int, near *neighbours) error {
 	switch {
 	case b.Method == nil:
 		return b.readStored(p, int64(off))
 	case len(p) == b.Size:
-		return b.decompress(p, end)
+		return b.decompress(p, end, near)
 	}
 	whole := newBuffer(b.Size)
 	defer whole.free()
-	err := b.decompress(whole.data, end)
+	err := b.decompress(whole.data, end, near)
 	if err == nil {
 		copy(p, whole.data[off:])
 	}
@@ -81,7 +81,7 @@ func (b *Block) readStored(p []byte, off int64) error {
 	return err
 }
 
-func (b *Block) decompress(dst []byte, wanted int) error {
+func (b *Block) decompress(dst []byte, wanted int, near *neighbours) error {
 	if b.Method.decode == nil {
 		return fault.In(b.File.Name(), fault.Unsupported("compression method %q", b.Method.Name))
 	}
@@ -95,7 +95,9 @@ func (b *Block) decompress(dst []byte, wanted int) error {
 	}
 	src := newBuffer(int(padded))
 	defer src.free()
-	if err := b.fetch(src.data, 0); err != nil {
+	if near != nil && near.fill(src.data, place{b.File, b.Offset}) {
+		b.Cipher.Decrypt(src.data, b.Position)
+	} else if err := b.fetch(src.data, 0); err != nil {
 		return err
 	}
 	if err := b.Method.decodeStart(dst, src.data[:b.Stored], wanted); err != nil {

@@ -16,30 +16,53 @@ type oneBlock struct {
 
 func (o oneBlock) Block(int, int64) (Block, error) { return o.block, o.err }
 
-func TestPrefetchTakesFirstBlocksAndJoinsNeighbours(t *testing.T) {
+func TestOnlyTheStartOfAFileIsPrefetched(t *testing.T) {
 	const blockSize, large = 64 << 10, 1 << 30
-	a, b := new(diskfile.File), new(diskfile.File)
-	compressed := func(file *diskfile.File, offset int64, stored int) oneBlock {
-		return oneBlock{block: Block{File: file, Offset: offset, Stored: stored, Method: &Method{}}}
-	}
-	var p Prefetch
-	for _, layout := range []oneBlock{
-		compressed(a, 0, 1000),
-		compressed(a, 1000+smallGap, 500),
-		{err: errors.New("damaged")},
-		compressed(a, 1_000_000, 3000),
-		compressed(b, 1_003_000, 100),
-		compressed(b, 0, large),
-		{block: Block{File: b, Offset: 5_000_000, Stored: blockSize}},
+	for name, c := range map[string]struct {
+		layout      oneBlock
+		start, size int64
+		want        diskRange
+	}{
+		"compressed": {oneBlock{block: Block{Offset: 100, Stored: 500, Method: &Method{}}}, 0, large, diskRange{start: 100, end: 600}},
+		"too large":  {oneBlock{block: Block{Stored: large, Method: &Method{}}}, 0, large, diskRange{end: hugeBlock}},
+		"stored":     {oneBlock{block: Block{Offset: 100, Stored: blockSize}}, blockSize + 5, large, diskRange{nil, 105, 105 + storedStart, true}},
+		"empty":      {oneBlock{block: Block{Stored: 10}}, 0, 0, diskRange{}},
+		"damaged":    {oneBlock{Block{Stored: 10}, errors.New("damaged")}, 0, large, diskRange{}},
 	} {
-		p.Add(Extent{Layout: layout, Size: large, BlockSize: blockSize})
+		if got, _ := startOf(Extent{Layout: c.layout, Start: c.start, Size: c.size, BlockSize: blockSize}); got != c.want {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
 	}
-	p.Add(Extent{Layout: compressed(a, 9_000_000, 10), BlockSize: blockSize}) // an empty file
-	want := Prefetch{
-		{a, 0, 1500 + smallGap}, {a, 1_000_000, 1_003_000},
-		{b, 1_003_000, 1_003_100}, {b, 0, hugeBlock}, {b, 5_000_000, 5_000_000 + storedStart},
+}
+
+func TestOnlyNearRangesOfOneFileAreJoined(t *testing.T) {
+	const gap, maxSize = 10, 1000
+	a, b := new(diskfile.File), new(diskfile.File)
+	span := func(file *diskfile.File, start, end int64) diskRange {
+		return diskRange{file: file, start: start, end: end}
 	}
-	if !slices.Equal(p, want) {
-		t.Errorf("got %v, want %v", p, want)
+	ranges := []diskRange{
+		span(a, 0, 100), span(a, 110, 200), span(a, 120, 130), span(a, 211, 300),
+		span(b, 300, 400), span(b, 0, 900), span(b, 900, 1001),
+	}
+	var got []diskRange
+	var counts []int
+	for whole, parts := range joined(ranges, gap, maxSize) {
+		got = append(got, whole)
+		counts = append(counts, len(parts))
+	}
+	if want := append([]diskRange{span(a, 0, 200)}, ranges[3:]...); !slices.Equal(got, want) || !slices.Equal(counts, []int{3, 1, 1, 1, 1}) {
+		t.Errorf("got %v of %v, want %v", got, counts, want)
+	}
+}
+
+func TestBlocksThatAreNeverAskedForAreForgotten(t *testing.T) {
+	var n neighbours
+	const size = maxSharedRead / 2
+	for start := int64(0); start < 10*maxPending; start += 2 * size {
+		n.expect([]diskRange{{start: start, end: start + size}, {start: start + size, end: start + 2*size}})
+	}
+	if held := len(n.expected) * size; held == 0 || held > maxPending {
+		t.Errorf("%d bytes are expected", held)
 	}
 }

@@ -22,10 +22,11 @@ const (
 // A Reader reads the files of any number of containers, which share its cache
 // and its cores. It is safe for concurrent use.
 type Reader struct {
-	oodle Decoder
-	cores int
-	cache cache
-	ahead decodeAhead
+	oodle      Decoder
+	cores      int
+	cache      cache
+	ahead      decodeAhead
+	neighbours neighbours
 	// busy counts the goroutines that are in a long read.
 	busy atomic.Int32
 	// streams counts the files that are being streamed.
@@ -167,7 +168,7 @@ func (r *Reader) fillFrom(q *request, number int64) error {
 		return b.read(p, off)
 	}
 	if q.use == toClassify {
-		return b.readUpTo(p, off, off+len(p))
+		return b.readUpTo(p, off, off+len(p), &r.neighbours)
 	}
 	return r.readBlock(&b, p, off, q.use == toServe && len(p) < b.Size)
 }

@@ -154,7 +154,7 @@ func (a *app) countClasses(g *game.Game) (counts []classCount, leftOut bool) {
 	packages := packagesOf(g)
 	classes := make([]string, len(packages))
 	errs := make([]error, len(packages))
-	parallel.For(len(packages), func(i int) {
+	parallel.ForInRuns(len(packages), func(i int) {
 		tree.PrefetchAhead(packages, i, func(s tree.Stored) bool { return !g.Catalog.IsSurveyed(s) })
 		classes[i], errs[i] = g.Catalog.Class(packages[i])
 	})
