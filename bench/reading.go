@@ -66,16 +66,24 @@ func grep(l *lab) []report.Row {
 			})
 		}
 	}
-	var cold, warm, peerCold, peerWarm timing
-	contenders := []func(){search(&cold, &warm, l.firstMount(l.mediaGame()))}
+	extracted := l.built("media-files", func(dir string) error {
+		timed(l.uefs("extract", l.mediaGame(), dir, corpus.Packages))
+		flushDisks()
+		return nil
+	})
+	var cold, warm, peerCold, peerWarm, plain timing
+	contenders := []func(){search(&cold, &warm, l.firstMount(l.mediaGame())), func() { plain.add(l.searchAll(extracted)) }}
 	peers, lacking := l.squashMounts()
 	for _, peer := range peers {
 		contenders = append(contenders, search(&peerCold, &peerWarm, peer))
 	}
 	l.interleave(5, contenders...)
+	againstPlain := compare("Warm `grep -r`", warm, "the same files, extracted", plain, report.Within(1))
+	againstPlain.Target = report.Target{}
 	return []report.Row{
 		unless(lacking, compare("Cold `grep -r`, 20,000 packages", cold, squash, peerCold, report.Faster(1.6))),
 		unless(lacking, compare("Warm `grep -r`", warm, squash, peerWarm, report.Faster(3))),
+		againstPlain,
 	}
 }
 
