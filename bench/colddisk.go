@@ -89,7 +89,7 @@ func headerBytes(plan corpus.Game) (total int64) {
 }
 
 func (l *lab) straceFlags() []string {
-	return []string{"-f", "-y", "-s0", "-e", "trace=pread64", "-e", "signal=none", "-o", l.scratch("trace")}
+	return []string{"-f", "-y", "-s0", "-e", "trace=pread64,fadvise64", "-e", "signal=none", "-o", l.scratch("trace")}
 }
 
 // seeksDuring traces a running process for the time that work takes.
@@ -107,28 +107,53 @@ func (l *lab) seeksDuring(pid int, work func()) int {
 
 var (
 	readStart = regexp.MustCompile(`^(\d+) +pread64\(\d+<([^>]*)>`)
-	readEnd   = regexp.MustCompile(`^(\d+) .*, (\d+)\) += `)
+	readEnd   = regexp.MustCompile(`^(\d+) .*, (\d+), (\d+)\) += `)
+	prefetch  = regexp.MustCompile(`^\d+ +fadvise64\(\d+<([^>]*)>, (\d+), (\d+), POSIX_FADV_WILLNEED`)
 )
 
-// seeksInTrace counts the reads that go back by more than a disk's cache would hide.
-// A skip forward is no seek: it costs at most what reading on would.
-func (l *lab) seeksInTrace() (seeks int) {
-	const hidden = 1 << 20
+func (l *lab) seeksInTrace() int {
+	disk := seekCounter{position: map[string]int64{}, cached: map[filePage]bool{}}
 	fileOf := map[string]string{} // by thread, as strace may split a call over two lines
-	position := map[string]int64{}
+	number := func(text string) int64 { return must(strconv.ParseInt(text, 10, 64)) }
 	for line := range strings.Lines(string(must(os.ReadFile(l.scratch("trace"))))) {
+		if match := prefetch.FindStringSubmatch(line); match != nil {
+			disk.read(match[1], number(match[2]), number(match[3]))
+		}
 		if match := readStart.FindStringSubmatch(line); match != nil {
 			fileOf[match[1]] = match[2]
 		}
-		match := readEnd.FindStringSubmatch(line)
-		if match == nil {
+		if match := readEnd.FindStringSubmatch(line); match != nil {
+			disk.read(fileOf[match[1]], number(match[3]), number(match[2]))
+		}
+	}
+	return disk.seeks
+}
+
+// A seekCounter counts the reads that go back by more than a disk's cache would hide.
+// A skip forward is no seek: it costs at most what reading on would.
+type seekCounter struct {
+	seeks    int
+	position map[string]int64
+	// cached has the pages that have been asked for, which the disk is spared from then on.
+	cached map[filePage]bool
+}
+
+type filePage struct {
+	file   string
+	number int64
+}
+
+func (c *seekCounter) read(file string, offset, size int64) {
+	const pageSize, hidden = 4 << 10, 1 << 20
+	for at := offset &^ (pageSize - 1); at < offset+size; at += pageSize {
+		page := filePage{file, at / pageSize}
+		if c.cached[page] {
 			continue
 		}
-		file, offset := fileOf[match[1]], must(strconv.ParseInt(match[2], 10, 64))
-		if last, met := position[file]; !met || offset < last-hidden {
-			seeks++
+		c.cached[page] = true
+		if last, met := c.position[file]; !met || at < last-hidden {
+			c.seeks++
 		}
-		position[file] = offset
+		c.position[file] = at
 	}
-	return seeks
 }

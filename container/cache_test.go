@@ -46,7 +46,7 @@ func readRange(t *testing.T, c *container.Container, want []byte, off, size int)
 
 // lend returns a copy of a loan, or nil if there is none.
 func lend(c *container.Container, off, size int) ([]byte, error) {
-	loan, err := c.Lend(0, int64(off), size)
+	loan, err := tree.ShortcutsOf(c).Lend(0, int64(off), size)
 	if loan == nil {
 		return nil, err
 	}
@@ -126,8 +126,8 @@ func TestPrefetchedNeighboursShareOneRead(t *testing.T) {
 		}
 		return err
 	}
-	c.PrefetchStarts(numbers[:3])
-	c.PrefetchStarts(numbers[3:])
+	tree.ShortcutsOf(c).PrefetchStarts(numbers[:3])
+	tree.ShortcutsOf(c).PrefetchStarts(numbers[3:])
 	must(t, readOnce(1))
 	must(t, os.Truncate(strings.TrimSuffix(path, ".utoc")+".ucas", 0))
 	must(t, readOnce(0))
@@ -209,7 +209,7 @@ func TestALoanOutlastsItsBlocksInTheCache(t *testing.T) {
 		return pack.Block{Data: bytes.Repeat([]byte{value}, engineBlock), Compressed: []byte{0x8C, 0x06, 0x07, 0xFF, 0xFF, value}}
 	}
 	c, _ := openCounting(t, pack.File{Blocks: slices.Concat(slices.Repeat([]pack.Block{fill(7)}, 4), slices.Repeat([]pack.Block{fill(9)}, others))})
-	loan, err := c.Lend(0, 100, lent)
+	loan, err := tree.ShortcutsOf(c).Lend(0, 100, lent)
 	if loan == nil {
 		t.Fatal("no loan:", err)
 	}

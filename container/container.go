@@ -43,8 +43,6 @@ var _ interface {
 	tree.Source
 	tree.Labeller
 	tree.Streamer
-	tree.Lender
-	tree.Prefetcher
 	tree.Digester
 } = (*Container)(nil)
 
@@ -73,15 +71,6 @@ func (c *Container) ReadAt(file int, p []byte, off int64) (n int, err error) {
 	return n, c.named(err)
 }
 
-// Lend is a ReadAt that makes no copy. It returns nil where ReadAt is as fast.
-func (c *Container) Lend(file int, off int64, size int) (loan tree.Loan, err error) {
-	x, err := c.checkedExtent(file)
-	if err == nil {
-		loan, err = c.reader.Lend(x, off, size)
-	}
-	return loan, c.named(err)
-}
-
 func (c *Container) checkedExtent(file int) (block.Extent, error) {
 	x, err := c.archive.Extent(file)
 	if err != nil {
@@ -100,10 +89,6 @@ func (c *Container) ReadOnce(file int, p []byte, off int64) (n int, err error) {
 	}
 	return n, c.named(err)
 }
-
-// PrefetchStarts has the disk begin on what ReadOnce will need of some files, and
-// does not wait. They should be in disk order.
-func (c *Container) PrefetchStarts(files []int) { c.reader.PrefetchStarts(files, c.archive.Extent) }
 
 // Stream writes a whole file to w in bounded memory, and reports whether there
 // was a stored hash to check it against. A mismatch is an error that comes after

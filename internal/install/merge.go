@@ -21,11 +21,15 @@ func (x *Install) merge() (err error) {
 	}
 	layers := make([]tree.Layer, len(x.Layers))
 	for i, c := range x.Layers {
+		shortcuts := tree.ShortcutsOf(c.Source)
 		if c != x.Global && lacksNames(c) {
 			leaveOut := func(err error) { x.Gaps = append(x.Gaps, tree.Gap{Container: c.Name, Err: err}) }
 			c.Source = &unindexed{Container: c.Chunks, path: c.Path, leaveOut: leaveOut}
 		}
-		layers[i] = tree.Layer{Name: c.Name, Source: c.Source, Rank: int64(c.from.number)<<sourceShift + c.rank, Unmerged: c.unmerged}
+		layers[i] = tree.Layer{
+			Name: c.Name, Source: c.Source, Shortcuts: shortcuts,
+			Rank: int64(c.from.number)<<sourceShift + c.rank, Unmerged: c.unmerged,
+		}
 	}
 	if err := x.placeUnplaced(layers); err != nil {
 		return err

@@ -67,8 +67,8 @@ func PrefetchAhead(files []Stored, i int, isUnread func(Stored) bool) {
 		if at+1 < len(batch) && batch[at+1].Layer() == s.Layer() {
 			continue
 		}
-		if prefetcher, ok := s.Source().(Prefetcher); ok {
-			prefetcher.PrefetchStarts(numbers)
+		if s.shortcuts() != nil {
+			s.shortcuts().PrefetchStarts(numbers)
 		}
 		numbers = numbers[:0]
 	}

@@ -8,6 +8,7 @@ import (
 // A prefetchCounter counts how often each of its files is prefetched.
 type prefetchCounter struct {
 	memory
+	Shortcuts
 	times map[int]int
 }
 
@@ -24,7 +25,7 @@ func TestEachUnreadFileIsPrefetchedOnceBeforeItsTurn(t *testing.T) {
 		for i := range count {
 			source.memory = append(source.memory, fmt.Sprintf("%d-%d=", i, layer))
 		}
-		layers = append(layers, Layer{Source: source})
+		layers = append(layers, Layer{Source: source, Shortcuts: source})
 	}
 	index, _, err := Merge(layers)
 	if err != nil {

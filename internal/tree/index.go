@@ -9,6 +9,8 @@ type Layer struct {
 	// Name is the folder under .uefs/containers that shows the source alone.
 	Name   string
 	Source Source
+	// Shortcuts may be nil.
+	Shortcuts Shortcuts
 	// Rank decides delete records, which hide only files of a lower rank.
 	Rank int64
 	// Unmerged keeps the layer out of the merged tree.

@@ -89,16 +89,3 @@ func (t *Tree) ReadAt(ctx context.Context, n Node, p []byte, off int64) (read in
 	}
 	return s.ReadAt(p, off)
 }
-
-// Lend is Lender.Lend for any file that is not volatile.
-func (t *Tree) Lend(n Node, off int64, size int) (loan Loan, err error) {
-	defer Recover(&err)
-	s, err := t.Stored(n)
-	if err != nil || n.IsGenerated() {
-		return nil, err
-	}
-	if lender, lends := s.Source().(Lender); lends {
-		return lender.Lend(s.Number(), off, size)
-	}
-	return nil, nil
-}

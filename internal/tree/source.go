@@ -63,24 +63,6 @@ type Streamer interface {
 	DiskOrder(file int) uint64
 }
 
-// A Prefetcher is a Source that can have the disk read ahead of it.
-type Prefetcher interface {
-	// PrefetchStarts returns without waiting. The files should be in disk order.
-	PrefetchStarts(files []int)
-}
-
-// A Lender is a Source that can show a range of a file in its own memory.
-type Lender interface {
-	// Lend returns all of the range that the file has, or nil if ReadAt is as fast.
-	Lend(file int, off int64, size int) (Loan, error)
-}
-
-// A Loan is bytes in several parts, which must not be changed, or used after Return.
-type Loan interface {
-	Parts() [][]byte
-	Return()
-}
-
 // A Digest is a hash that a source stores for a file. Equal digests mean equal
 // content; unequal ones mean nothing, as packers differ in what they hash.
 type Digest [20]byte

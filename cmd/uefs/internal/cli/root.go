@@ -39,7 +39,7 @@ func Run(args []string) int {
 // fromVersionFlag turns --version into the command. Cobra words its own answer
 // otherwise, and a template for it would stop the linker from dropping 2 MB.
 func fromVersionFlag(args []string) []string {
-	if len(args) > 0 && (args[0] == "--version" || args[0] == "-v") {
+	if len(args) == 1 && (args[0] == "--version" || args[0] == "-v") {
 		return []string{"version"}
 	}
 	return args
