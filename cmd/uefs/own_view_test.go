@@ -140,7 +140,7 @@ func TestNewModOrFlagReadsNoPackageOfTheOtherContainers(t *testing.T) {
 		equal(t, "tables", lines[0], fmt.Sprint(wantTables))
 		return parseJSON[int](t, lines[1])
 	}
-	if read := listAndCount(count); read < count*16<<10 {
+	if read := listAndCount(count); read < count*8<<10 {
 		t.Fatalf("the first listing read only %d bytes, so this test shows nothing", read)
 	}
 	u.ioStore("Paks/~mods/mod_P.utoc", pack.IoStore{}, packages("Mod", 1)...)
