@@ -43,8 +43,9 @@ type sweep struct {
 	dirs map[Stored]bool
 	// after is the directory that follows them, or zero.
 	after Stored
-	// files gives them in disk order, of which the first taken have been started on.
-	files     func() []Stored
+	// files gives them in disk order, of which the first taken have been started on. It is
+	// dropped at the end, as the last sweep of a walk stays.
+	files     atomic.Pointer[func() []Stored]
 	taken     atomic.Int64
 	done      chan struct{}
 	cancelled atomic.Bool
@@ -137,7 +138,7 @@ func (l *lookahead) start(from Stored, earlier *sweep) *sweep {
 	if len(s.dirs) == 0 {
 		return nil
 	}
-	s.files = sync.OnceValue(func() []Stored { return l.sortedFiles(s) })
+	s.files.Store(new(sync.OnceValue(func() []Stored { return l.sortedFiles(s) })))
 	l.running.Go(func() { l.run(s, earlier) })
 	return s
 }
@@ -155,6 +156,7 @@ func (l *lookahead) sortedFiles(s *sweep) (files []Stored) {
 // run leaves one core to the walk, which joins in if it has to wait.
 func (l *lookahead) run(s, earlier *sweep) {
 	defer close(s.done)
+	defer s.files.Store(nil)
 	if earlier != nil {
 		<-earlier.done
 	}
@@ -168,8 +170,9 @@ func (l *lookahead) run(s, earlier *sweep) {
 }
 
 func (l *lookahead) work(s *sweep) {
-	for !s.cancelled.Load() {
-		files := s.files()
+	sorted := s.files.Load()
+	for sorted != nil && !s.cancelled.Load() {
+		files := (*sorted)()
 		length := parallel.RunLength(len(files))
 		from := int(s.taken.Add(int64(length))) - length
 		if from >= len(files) {

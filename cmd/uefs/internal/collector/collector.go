@@ -9,43 +9,51 @@ import (
 	"sync/atomic"
 )
 
-// The heap may always grow between collections by a share of all that has been
-// allocated, within these bounds. So a short job stays small, and a long one
-// collects seldom.
-const (
-	firstHeadroom = 2 << 20
-	fullHeadroom  = 24 << 20
-	headroomShare = 16
-)
+// minHeadroom is how far the heap may always grow between collections, except in a small job.
+const minHeadroom = 24 << 20
 
-// smallHeap is the size up to which no collection is worth its pause.
-const smallHeap = 12 << 20
+// A job is small while it holds less than smallHeap and has allocated less than smallJob.
+// Its few collections keep the heap near smallHeap.
+const (
+	smallHeap     = 12 << 20
+	smallJob      = 40 << 20
+	smallHeadroom = 2 << 20
+)
 
 var frugal atomic.Bool
 
-// BeFrugal keeps the headroom at half of the full one, for a process that is left running.
-func BeFrugal() { frugal.Store(true) }
+// BeFrugal halves the headroom, for a process that is left running.
+func BeFrugal() {
+	frugal.Store(true)
+	setPercent()
+}
 
 // Pace ties the heap's growth to what a collection has to scan. Go's
 // default lets it double, but the index and the caches hold no pointers: they
 // cost nothing to collect around, and should not be paid for twice.
 func Pace() {
+	setPercent()
+	// This garbage calls back after the next collection.
+	runtime.AddCleanup(new(*int), func(struct{}) { Pace() }, struct{}{})
+}
+
+func setPercent() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(samples)
-	live, scanned, allocated := samples[0].Value.Uint64(), samples[1].Value.Uint64(), samples[2].Value.Uint64()
 	const smallestHeap = 4 << 20 // as the runtime assumes
-	live = max(live, smallestHeap)
-	headroom := min(max(allocated/headroomShare, firstHeadroom), fullHeadroom)
-	if frugal.Load() {
-		headroom = fullHeadroom / 2
+	live := max(samples[0].Value.Uint64(), smallestHeap)
+	scanned, allocated := samples[1].Value.Uint64(), samples[2].Value.Uint64()
+	headroom := uint64(minHeadroom)
+	switch {
+	case frugal.Load():
+		headroom /= 2
+	case live < smallHeap && allocated < smallJob:
+		headroom = max(smallHeap-live, smallHeadroom)
 	}
-	headroom = max(headroom, scanned, smallHeap-min(live, smallHeap))
-	debug.SetGCPercent(int(max(5, 100*headroom/live)))
-	// This garbage calls back after the next collection.
-	runtime.AddCleanup(new(*int), func(struct{}) { Pace() }, struct{}{})
+	debug.SetGCPercent(int(max(5, 100*max(headroom, scanned)/live)))
 }
 
 // ReturnIdleMemory gives the system back what the caches have dropped. A process
@@ -53,7 +61,7 @@ func Pace() {
 func ReturnIdleMemory() {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(samples)
-	if resident := samples[0].Value.Uint64() - samples[1].Value.Uint64(); resident > 4*fullHeadroom {
+	if resident := samples[0].Value.Uint64() - samples[1].Value.Uint64(); resident > 4*minHeadroom {
 		debug.FreeOSMemory()
 	}
 }
