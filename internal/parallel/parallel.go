@@ -43,23 +43,3 @@ func Workers(workers, n int, job func(worker, i int)) {
 	work(0)
 	others.Wait()
 }
-
-// MaxRun is the most that RunLength gives.
-const MaxRun = 64
-
-// RunLength is how many of n jobs a worker takes at a time, where neighbours share
-// work that one core had better do. It leaves enough runs to even out their costs.
-func RunLength(n int) int {
-	const runsPerCore = 16
-	return max(min(n/(runsPerCore*Cores()), MaxRun), 1)
-}
-
-// ForInRuns is For with a RunLength at a time.
-func ForInRuns(n int, job func(i int)) {
-	length := RunLength(n)
-	For((n+length-1)/length, func(run int) {
-		for i := run * length; i < min((run+1)*length, n); i++ {
-			job(i)
-		}
-	})
-}

@@ -187,7 +187,6 @@ func (g *Graph) read(ctx context.Context, packages []tree.Stored, search Search)
 	if len(packages) == 0 {
 		return nil
 	}
-	tree.SortByDiskOrder(packages)
 	if search.Meter != nil {
 		var total int64
 		for _, s := range packages {
@@ -197,11 +196,8 @@ func (g *Graph) read(ctx context.Context, packages []tree.Stored, search Search)
 	}
 	records := make([]record, len(packages))
 	errs := make([]error, len(packages))
-	parallel.For(len(packages), func(i int) {
-		if ctx.Err() == nil {
-			tree.PrefetchAhead(packages, i, func(tree.Stored) bool { return true })
-			records[i], errs[i] = g.readRecord(packages[i], search.HardOnly)
-		}
+	tree.ForInDiskOrder(ctx, packages, func(tree.Stored) bool { return true }, func(i int) {
+		records[i], errs[i] = g.readRecord(packages[i], search.HardOnly)
 		if search.Meter != nil {
 			search.Meter.Advance(packages[i].Size())
 		}

@@ -43,10 +43,9 @@ type sweep struct {
 	dirs map[Stored]bool
 	// after is the directory that follows them, or zero.
 	after Stored
-	// files gives them in disk order, of which the first taken have been started on. It is
-	// dropped at the end, as the last sweep of a walk stays.
-	files     atomic.Pointer[func() []Stored]
-	taken     atomic.Int64
+	// pass gives the one over their files. It is dropped at the end, as the last sweep of
+	// a walk stays.
+	pass      atomic.Pointer[func() *pass]
 	done      chan struct{}
 	cancelled atomic.Bool
 }
@@ -64,19 +63,24 @@ func (l *lookahead) prepare(dir Stored) {
 	if d.examined.Load() {
 		return
 	}
-	files := l.appendUnexamined(nil, dir)
-	SortByDiskOrder(files)
+	l.examineNow(l.appendUnexamined(nil, dir))
+	d.examined.Store(true)
+}
+
+func (l *lookahead) examineNow(files []Stored) {
+	if len(files) == 0 {
+		return
+	}
 	workers := parallel.Cores()
 	if len(files) < parallelFrom {
 		workers = 1
 	}
-	parallel.Workers(workers, len(files), func(_, i int) { l.examine(files, i) })
-	d.examined.Store(true)
-}
-
-func (l *lookahead) examine(files []Stored, i int) {
-	PrefetchAhead(files, i, l.isUnexamined)
-	l.generator.Examine(files[i])
+	p := newPass(files, l.isUnexamined)
+	parallel.For(workers, func(int) {
+		for i := range p.turns {
+			l.generator.Examine(files[i])
+		}
+	})
 }
 
 func (l *lookahead) isUnexamined(s Stored) bool { return !s.IsDir() && !l.generator.IsExamined(s) }
@@ -138,25 +142,25 @@ func (l *lookahead) start(from Stored, earlier *sweep) *sweep {
 	if len(s.dirs) == 0 {
 		return nil
 	}
-	s.files.Store(new(sync.OnceValue(func() []Stored { return l.sortedFiles(s) })))
+	s.pass.Store(new(sync.OnceValue(func() *pass { return l.passOver(s) })))
 	l.running.Go(func() { l.run(s, earlier) })
 	return s
 }
 
-func (l *lookahead) sortedFiles(s *sweep) (files []Stored) {
+func (l *lookahead) passOver(s *sweep) *pass {
+	var files []Stored
 	for dir := range s.dirs {
 		if !dir.directory().examined.Load() {
 			files = l.appendUnexamined(files, dir)
 		}
 	}
-	SortByDiskOrder(files)
-	return files
+	return newPass(files, l.isUnexamined)
 }
 
 // run leaves one core to the walk, which joins in if it has to wait.
 func (l *lookahead) run(s, earlier *sweep) {
 	defer close(s.done)
-	defer s.files.Store(nil)
+	defer s.pass.Store(nil)
 	if earlier != nil {
 		<-earlier.done
 	}
@@ -170,17 +174,16 @@ func (l *lookahead) run(s, earlier *sweep) {
 }
 
 func (l *lookahead) work(s *sweep) {
-	sorted := s.files.Load()
-	for sorted != nil && !s.cancelled.Load() {
-		files := (*sorted)()
-		length := parallel.RunLength(len(files))
-		from := int(s.taken.Add(int64(length))) - length
-		if from >= len(files) {
+	getPass := s.pass.Load()
+	if getPass == nil || s.cancelled.Load() {
+		return
+	}
+	p := (*getPass)()
+	for i := range p.turns {
+		if s.cancelled.Load() {
 			return
 		}
-		for i := from; i < min(from+length, len(files)) && !s.cancelled.Load(); i++ {
-			l.examine(files, i)
-		}
+		l.generator.Examine(p.files[i])
 	}
 }
 

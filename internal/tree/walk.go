@@ -7,8 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/uefs/uefs/internal/parallel"
 )
 
 // A File is a node with its path.
@@ -80,12 +78,7 @@ func (w *walker) examineAll(files []Stored) {
 	if w.keeps == nil {
 		files = slices.DeleteFunc(files, func(s Stored) bool { return w.tree.generator.IsExamined(s) && len(w.unsized(s)) == 0 })
 	}
-	SortByDiskOrder(files)
-	parallel.ForInRuns(len(files), func(i int) {
-		if w.ctx.Err() != nil {
-			return
-		}
-		PrefetchAhead(files, i, w.tree.lookahead.isUnexamined)
+	ForInDiskOrder(w.ctx, files, w.tree.lookahead.isUnexamined, func(i int) {
 		if kept, _ := w.isKept(files[i]); !kept { // entries gives the cause
 			return
 		}

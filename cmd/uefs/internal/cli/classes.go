@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,7 +16,6 @@ import (
 	"github.com/uefs/uefs/internal/game"
 	"github.com/uefs/uefs/internal/layout"
 	"github.com/uefs/uefs/internal/nearest"
-	"github.com/uefs/uefs/internal/parallel"
 	"github.com/uefs/uefs/internal/tree"
 )
 
@@ -121,9 +121,9 @@ func (c *classFilter) allClasses() []string {
 		all[class] = true
 	}
 	for _, g := range c.games {
-		packages := packagesOf(g.Game)
+		packages := g.Layout.Packages()
 		ancestries := make([][]string, len(packages))
-		parallel.For(len(packages), func(i int) {
+		forEachHeader(g.Game, packages, func(i int) {
 			ancestries[i], _ = g.ancestries.Of(packages[i]) // those that were selected have been reported
 		})
 		for _, ancestry := range ancestries {
@@ -135,11 +135,10 @@ func (c *classFilter) allClasses() []string {
 	return slices.Sorted(maps.Keys(all))
 }
 
-// packagesOf returns a game's packages in the order of their data.
-func packagesOf(g *game.Game) []tree.Stored {
-	packages := g.Layout.Packages()
-	tree.SortByDiskOrder(packages)
-	return packages
+// forEachHeader is tree.ForInDiskOrder for a job that asks for the class of each package.
+func forEachHeader(g *game.Game, packages []tree.Stored, job func(i int)) {
+	isUnread := func(s tree.Stored) bool { return !g.Catalog.IsSurveyed(s) }
+	tree.ForInDiskOrder(context.Background(), packages, isUnread, job)
 }
 
 // A classCount is one element of "classes" in `info --format json`.
@@ -151,11 +150,10 @@ type classCount struct {
 
 // countClasses puts the commonest first, and reports the packages that it cannot read.
 func (a *app) countClasses(g *game.Game) (counts []classCount, leftOut bool) {
-	packages := packagesOf(g)
+	packages := g.Layout.Packages()
 	classes := make([]string, len(packages))
 	errs := make([]error, len(packages))
-	parallel.ForInRuns(len(packages), func(i int) {
-		tree.PrefetchAhead(packages, i, func(s tree.Stored) bool { return !g.Catalog.IsSurveyed(s) })
+	forEachHeader(g, packages, func(i int) {
 		classes[i], errs[i] = g.Catalog.Class(packages[i])
 	})
 	byClass := map[string]int{}

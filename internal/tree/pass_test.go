@@ -19,8 +19,9 @@ func (p prefetchCounter) PrefetchStarts(files []int) {
 }
 
 func TestEachUnreadFileIsPrefetchedOnceBeforeItsTurn(t *testing.T) {
+	batch := newPass(nil, nil).batch
 	var layers []Layer
-	for layer, count := range []int{3*prefetchBatch() + 5, 1, prefetchBatch()} {
+	for layer, count := range []int{3*batch + 5, 1, batch} {
 		source := prefetchCounter{times: map[int]int{}}
 		for i := range count {
 			source.memory = append(source.memory, fmt.Sprintf("%d-%d=", i, layer))
@@ -35,17 +36,24 @@ func TestEachUnreadFileIsPrefetchedOnceBeforeItsTurn(t *testing.T) {
 	for s := range index.Root().Children() {
 		files = append(files, s)
 	}
-	SortByDiskOrder(files)
 	timesOf := func(s Stored) int { return s.Source().(prefetchCounter).times[s.Number()] }
 	isUnread := func(s Stored) bool { return s.Number()%3 != 1 }
-	for i, s := range files {
-		PrefetchAhead(files, i, isUnread)
+	turns := 0
+	for i := range newPass(files, isUnread).turns {
+		if i != turns {
+			t.Fatalf("turn %d went to file %d", turns, i)
+		}
+		turns++
+		s := files[i]
 		if (timesOf(s) > 0) != isUnread(s) {
 			t.Fatalf("%s was prefetched %d times by its turn", s.Name(), timesOf(s))
 		}
-		if far := i + 2*prefetchBatch(); far < len(files) && timesOf(files[far]) > 0 {
+		if far := i + 2*batch; far < len(files) && timesOf(files[far]) > 0 {
 			t.Fatalf("file %d was prefetched at the turn of %d", far, i)
 		}
+	}
+	if turns != len(files) {
+		t.Errorf("%d of %d files had a turn", turns, len(files))
 	}
 	for _, s := range files {
 		if timesOf(s) > 1 {
