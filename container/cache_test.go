@@ -110,6 +110,11 @@ func TestReadOnceOfRealBlocksLeavesLaterReadsRight(t *testing.T) {
 }
 
 func TestPrefetchedNeighboursShareOneRead(t *testing.T) {
+	t.Run("ReadOnce", func(t *testing.T) { testSharingOneRead(t, (*container.Container).ReadOnce) })
+	t.Run("ReadAt", func(t *testing.T) { testSharingOneRead(t, (*container.Container).ReadAt) })
+}
+
+func testSharingOneRead(t *testing.T, read func(*container.Container, int, []byte, int64) (int, error)) {
 	var files []pack.File
 	var numbers []int
 	for i, b := range slices.Repeat(krakenBlocks(t, 1, 16<<10), 6)[:6] {
@@ -118,9 +123,9 @@ func TestPrefetchedNeighboursShareOneRead(t *testing.T) {
 	}
 	path := writeStore(t, pack.IoStore{Method: "Oodle", Key: keyA}, files...)
 	c := mustOpen(t, path, string(keyA))
-	readOnce := func(file int) error {
+	readWhole := func(file int) error {
 		data := make([]byte, c.Size(file))
-		_, err := c.ReadOnce(file, data, 0)
+		_, err := read(c, file, data, 0)
 		if err == nil && !bytes.Equal(data, files[file].Blocks[0].Data) {
 			t.Errorf("file %d has the wrong bytes", file)
 		}
@@ -128,12 +133,12 @@ func TestPrefetchedNeighboursShareOneRead(t *testing.T) {
 	}
 	tree.ShortcutsOf(c).PrefetchStarts(numbers[:3])
 	tree.ShortcutsOf(c).PrefetchStarts(numbers[3:])
-	must(t, readOnce(1))
+	must(t, readWhole(1))
 	must(t, os.Truncate(strings.TrimSuffix(path, ".utoc")+".ucas", 0))
-	must(t, readOnce(0))
-	must(t, readOnce(2))
+	must(t, readWhole(0))
+	must(t, readWhole(2))
 	for _, file := range []int{1, 3, 4} { // one has had its turn, and the others' read comes too late
-		wantError(t, readOnce(file), tree.ErrChanged)
+		wantError(t, readWhole(file), tree.ErrChanged)
 	}
 }
 

@@ -10,6 +10,9 @@ type Shortcuts interface {
 	PrefetchStarts(files []int)
 }
 
+// MinLoan is the size from which a Loan repays its bookkeeping.
+const MinLoan = 128 << 10
+
 // A Loan is bytes in several parts, which must not be changed, or used after Return.
 type Loan interface {
 	Parts() [][]byte
@@ -24,6 +27,9 @@ func (s Stored) shortcuts() Shortcuts { return s.index.layers[s.Layer()].Shortcu
 
 // Lend is Shortcuts.Lend for any file that is not volatile.
 func (t *Tree) Lend(n Node, off int64, size int) (loan Loan, err error) {
+	if size < MinLoan {
+		return nil, nil
+	}
 	defer Recover(&err)
 	s, err := t.Stored(n)
 	if err != nil || n.IsGenerated() || s.shortcuts() == nil {

@@ -96,7 +96,7 @@ func (r *Reader) decodeAhead() {
 		}
 		e := c.insertLocked(&b)
 		c.mu.Unlock()
-		c.load(e)
+		c.load(e, &r.neighbours)
 		c.mu.Lock()
 		c.releaseLocked(e)
 	}

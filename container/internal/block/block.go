@@ -42,11 +42,13 @@ type Extent struct {
 	Compressed bool
 }
 
-// read fills p with the decoded bytes of b from off.
-func (b *Block) read(p []byte, off int) error { return b.readUpTo(p, off, b.Size, nil) }
+// read fills p with the decoded bytes of b from off. near may be nil.
+func (b *Block) read(p []byte, off int, near *neighbours) error {
+	return b.readUpTo(p, off, b.Size, near)
+}
 
 // readUpTo is a read that may leave the block undecoded from end, which is at
-// least where p ends. Damage past that goes unnoticed. near may be nil.
+// least where p ends. Damage past that goes unnoticed.
 func (b *Block) readUpTo(p []byte, off, end int, near *neighbours) error {
 	switch {
 	case b.Method == nil:

@@ -80,9 +80,9 @@ func (c *cache) insertLocked(b *Block) *entry {
 }
 
 // load decodes a fresh entry. A failure is told to those who wait, but not kept.
-func (c *cache) load(e *entry) {
+func (c *cache) load(e *entry, near *neighbours) {
 	content := newBuffer(e.block.Size)
-	err := e.block.read(content.data, 0)
+	err := e.block.read(content.data, 0, near)
 	c.mu.Lock()
 	e.content, e.err, e.loaded = content, err, true
 	if err != nil {

@@ -2,12 +2,8 @@ package block
 
 import "github.com/uefs/uefs/internal/tree"
 
-// A loan repays its bookkeeping from minLoan bytes. Each block of it is a buffer,
-// and a part of one system call, so there may be only so many.
-const (
-	minLoan       = 128 << 10
-	maxLoanBlocks = 128
-)
+// maxLoanBlocks bounds a loan, each block of which is a buffer and a part of one system call.
+const maxLoanBlocks = 128
 
 // A loan is a range of a file, as parts of the cache's blocks.
 type loan struct {
@@ -29,7 +25,7 @@ func (r *Reader) Lend(x Extent, off int64, size int) (tree.Loan, error) {
 		return nil, nil
 	}
 	q := request{Extent: x, at: x.Start + off, size: min(int64(size), x.Size-off), use: toServe}
-	if q.size < minLoan || q.last()-q.first() >= maxLoanBlocks {
+	if q.size < tree.MinLoan || q.last()-q.first() >= maxLoanBlocks {
 		return nil, nil
 	}
 	l := &loan{cache: &r.cache, shares: make([]share, q.last()-q.first()+1)}
@@ -43,15 +39,6 @@ func (r *Reader) Lend(x Extent, off int64, size int) (tree.Loan, error) {
 		return nil, err
 	}
 	return l, nil
-}
-
-// borrow does not wait for a block that another is decoding: the next may need doing.
-func (r *Reader) borrow(b *Block, off, size int) share {
-	e, fresh := r.cache.acquire(b, true)
-	if fresh {
-		r.cache.load(e)
-	}
-	return share{e, off, size}
 }
 
 func (l *loan) await() error {

@@ -81,7 +81,7 @@ func Identify(b Block) *Method {
 	defer content.free()
 	for _, candidate := range b.Method.candidates {
 		b.Method = candidate
-		if b.read(content.data, 0) == nil {
+		if b.read(content.data, 0, nil) == nil {
 			return candidate
 		}
 	}

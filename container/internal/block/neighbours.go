@@ -18,7 +18,7 @@ const (
 	expectedCost = 64
 )
 
-// neighbours lets small blocks that are about to be looked at share one read, as the
+// neighbours lets small blocks that are about to be read share one read, as the
 // system calls cost more than their bytes.
 type neighbours struct {
 	mu       sync.Mutex
@@ -35,9 +35,7 @@ type place struct {
 type sharedRead struct {
 	diskRange
 	cost int64
-	// untaken counts the blocks that are still expected, under the neighbours' mutex.
-	untaken int
-	// uncopied counts those, and the ones that are being copied.
+	// uncopied counts the blocks that are still expected, or being copied.
 	uncopied atomic.Int32
 	once     sync.Once
 	content  *buffer // nil if the read failed
@@ -51,7 +49,7 @@ func (n *neighbours) expect(blocks []diskRange) {
 		if len(parts) == 1 {
 			continue
 		}
-		read := &sharedRead{diskRange: whole, cost: whole.end - whole.start + expectedCost*int64(len(parts)), untaken: len(parts)}
+		read := &sharedRead{diskRange: whole, cost: whole.end - whole.start + expectedCost*int64(len(parts))}
 		read.uncopied.Store(int32(len(parts)))
 		if n.expected == nil || n.pending+read.cost > maxPending {
 			n.expected, n.pending = map[place]*sharedRead{}, 0
@@ -69,30 +67,29 @@ func (n *neighbours) fill(p []byte, at place) bool {
 	if read == nil {
 		return false
 	}
+	defer n.release(read)
 	read.once.Do(read.load)
-	if read.content == nil {
-		return false
-	}
-	filled := copy(p, read.content.data[at.offset-read.start:]) == len(p)
-	if read.uncopied.Add(-1) == 0 {
-		read.content.free()
-	}
-	return filled
+	return read.content != nil && copy(p, read.content.data[at.offset-read.start:]) == len(p)
 }
 
 func (n *neighbours) take(at place) *sharedRead {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	read := n.expected[at]
-	if read == nil {
-		return nil
-	}
 	delete(n.expected, at)
-	read.untaken--
-	if read.untaken == 0 {
-		n.pending -= read.cost
-	}
 	return read
+}
+
+func (n *neighbours) release(read *sharedRead) {
+	if read.uncopied.Add(-1) > 0 {
+		return
+	}
+	if read.content != nil {
+		read.content.free()
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.pending -= read.cost
 }
 
 // load leaves a failure for each block's own read to report.

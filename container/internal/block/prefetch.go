@@ -22,8 +22,8 @@ type diskRange struct {
 	isStored bool
 }
 
-// PrefetchStarts has the disk begin on what ReadUncached will need of some files, which
-// should be in the order of their data. It does not wait.
+// PrefetchStarts has the disk begin on the first blocks of some files, which should be
+// in the order of their data. It does not wait.
 func (r *Reader) PrefetchStarts(files []int, extentOf func(file int) (Extent, error)) {
 	starts := make([]diskRange, 0, len(files))
 	for _, file := range files {

@@ -34,7 +34,7 @@ func Probe(b Block, structured bool) KeyResult {
 	}
 	content := newBuffer(size)
 	defer content.free()
-	err := b.read(content.data, 0)
+	err := b.read(content.data, 0, nil)
 	if rejection, ok := errors.AsType[*DecodeError](err); ok && !rejection.unsupported() {
 		return Wrong
 	}

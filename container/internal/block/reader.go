@@ -160,12 +160,12 @@ func (r *Reader) fillFrom(q *request, number int64) error {
 	}
 	off := int(from - base)
 	if q.shares != nil {
-		q.shares[number-q.first()] = r.borrow(&b, off, int(to-from))
+		q.shares[number-q.first()] = share{r.acquire(&b, true), off, int(to - from)}
 		return nil
 	}
 	p := q.p[from-q.at : to-q.at]
 	if b.Method == nil {
-		return b.read(p, off)
+		return b.read(p, off, &r.neighbours)
 	}
 	if q.use == toClassify {
 		return b.readUpTo(p, off, off+len(p), &r.neighbours)
@@ -183,12 +183,19 @@ func (r *Reader) ReadCached(b Block, p []byte, off int) error {
 }
 
 func (r *Reader) readBlock(b *Block, p []byte, off int, keep bool) error {
-	e, fresh := r.cache.acquire(b, keep)
+	e := r.acquire(b, keep)
 	if e == nil {
-		return b.read(p, off)
-	}
-	if fresh {
-		r.cache.load(e)
+		return b.read(p, off, &r.neighbours)
 	}
 	return r.cache.copyOut(e, p, off)
+}
+
+// acquire returns a block's entry in the cache. If there is none it returns nil, or with
+// create decodes the block. It does not wait for one that another is decoding.
+func (r *Reader) acquire(b *Block, create bool) *entry {
+	e, fresh := r.cache.acquire(b, create)
+	if fresh {
+		r.cache.load(e, &r.neighbours)
+	}
+	return e
 }
