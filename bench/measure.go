@@ -47,7 +47,7 @@ func (l *lab) interleave(rounds int, contenders ...func()) {
 }
 
 // compare makes a row of two timings. The ratio is one of times for an upper
-// bound, and of speeds for a lower one.
+// bound, and of speeds for a lower one. With report.NoTarget it is not shown.
 func compare(work string, ours timing, against string, theirs timing, target report.Target) report.Row {
 	row := report.Row{Work: work, Ours: ours.String(), Against: against, Target: target}
 	if theirs.best > 0 {

@@ -104,12 +104,11 @@ func models(l *lab) []report.Row {
 	}
 	l.interleave(5, contenders...)
 	// The target that needs no peer stands in only when there is none.
-	var fallback report.Target
+	fallback := report.NoTarget
 	if lacking != "" {
 		fallback = report.Within(2)
 	}
-	againstCopying := compare("The same", ours, "extracting their packages", copying, report.Within(2))
-	againstCopying.Target = fallback
+	againstCopying := compare("The same", ours, "extracting their packages", copying, fallback)
 	return []report.Row{unless(lacking, compare(work, ours, "UE Viewer", theirs, report.Faster(2))), againstCopying, l.largeModel()}
 }
 

@@ -78,12 +78,10 @@ func grep(l *lab) []report.Row {
 		contenders = append(contenders, search(&peerCold, &peerWarm, peer))
 	}
 	l.interleave(5, contenders...)
-	againstPlain := compare("Warm `grep -r`", warm, "the same files, extracted", plain, report.Within(1))
-	againstPlain.Target = report.Target{}
 	return []report.Row{
 		unless(lacking, compare("Cold `grep -r`, 20,000 packages", cold, squash, peerCold, report.Faster(1.6))),
 		unless(lacking, compare("Warm `grep -r`", warm, squash, peerWarm, report.Faster(3))),
-		againstPlain,
+		compare("Warm `grep -r`", warm, "the same files, extracted", plain, report.NoTarget),
 	}
 }
 

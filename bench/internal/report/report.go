@@ -10,13 +10,16 @@ import (
 	"unicode/utf8"
 )
 
-// A Target is a bound on a measurement. The zero Target sets none.
+// A Target is a bound on a measurement.
 type Target struct {
 	Bound   float64
 	IsUpper bool
 	// Unit follows the number. It is "×" for a ratio.
 	Unit string
 }
+
+// NoTarget, the zero Target, sets no bound.
+var NoTarget Target
 
 // Faster asks for at least so many times the peer's speed.
 func Faster(times float64) Target { return Target{times, false, "×"} }
