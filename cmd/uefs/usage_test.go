@@ -54,7 +54,16 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 			contains(t, u.uefs(command.Name(), "--help").exits(0).stdout, "Examples:\n  uefs "+command.Name())
 		}
 	}
-	equal(t, "--version", u.uefs("--version").stdout, u.uefs("version").exits(0).stdout)
+}
+
+func TestEveryFormOfTheVersionFlagPrintsWhatTheCommandDoes(t *testing.T) {
+	u := newUser(t)
+	want := u.uefs("version").exits(0).stdout
+	for _, line := range []string{"--version", "-v", "--version=true", "--version extra", "-v ls"} {
+		equal(t, line, u.uefs(strings.Fields(line)...).exits(0).stdout, want)
+	}
+	contains(t, u.uefs("--version", "--help").exits(0).stdout, "Usage:")
+	u.uefs("ls", "-v").exits(2)
 }
 
 // onTerminal runs a command with a terminal for its output, and returns what

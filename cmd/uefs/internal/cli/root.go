@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/uefs/uefs/cmd/uefs/internal/console"
 	"github.com/uefs/uefs/internal/version"
@@ -27,7 +28,7 @@ type app struct {
 func Run(args []string) int {
 	a := &app{out: bufio.NewWriterSize(os.Stdout, 64<<10), console: console.New(os.Stderr)}
 	root := a.rootCommand()
-	root.SetArgs(fromFstab(root, fromVersionFlag(args)))
+	root.SetArgs(fromFstab(root, fromVersionFlag(root, args)))
 	command, err := root.ExecuteC()
 	if flushErr := a.out.Flush(); flushErr != nil {
 		err = failure{fmt.Errorf("cannot write the output: %w", flushErr), failureStatus(command)}
@@ -38,11 +39,17 @@ func Run(args []string) int {
 
 // fromVersionFlag turns --version into the command. Cobra words its own answer
 // otherwise, and a template for it would stop the linker from dropping 2 MB.
-func fromVersionFlag(args []string) []string {
-	if len(args) == 1 && (args[0] == "--version" || args[0] == "-v") {
-		return []string{"version"}
+func fromVersionFlag(root *cobra.Command, args []string) []string {
+	if command, _, err := root.Find(args); command != root || err != nil {
+		return args
 	}
-	return args
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	isAsked := flags.BoolP("version", "v", false, "")
+	if flags.Parse(args) != nil || !*isAsked {
+		return args
+	}
+	return []string{"version"}
 }
 
 // Commands returns the tree of commands, for making manual pages.
