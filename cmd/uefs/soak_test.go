@@ -30,7 +30,8 @@ import (
 	"github.com/uefs/uefs/internal/views"
 )
 
-var soakFor = flag.Duration("soak", 2*time.Second, "how long TestSoak reads; from a minute on, it uses more data than the caches hold, and checks that memory is flat")
+var soakFor = flag.Duration("soak", 2*time.Second, "how long TestSoak reads; from a minute on, it uses more data than the caches hold, "+
+	"and checks that memory is flat over its second half, which needs 8m or so: the caches take about four to fill")
 
 // A soak is a mount and what its files must hold.
 type soak struct {
