@@ -67,15 +67,18 @@ func Run(ctx context.Context, t *tree.Tree, files []tree.File, dest string, even
 	jobs := r.plan(files)
 	batches := batch(jobs, parallel.Cores())
 	workers := make([]worker, parallel.Cores())
+	holds := make([]tree.Hold, len(workers))
 	parallel.Workers(len(workers), len(batches), func(w, i int) {
 		for _, j := range batches[i] {
 			if ctx.Err() == nil {
+				holds[w].Take(t, j.Node)
 				r.extract(ctx, &workers[w], j)
 			}
 		}
 	})
 	for i := range workers {
 		workers[i].close()
+		holds[i].Release()
 	}
 	return Summary{r.written.Load(), r.current.Load(), r.failed.Load(), r.bytes.Load()}, context.Cause(ctx)
 }

@@ -68,14 +68,20 @@ func (t *Tree) stream(s Stored, w io.Writer) error {
 
 func (t *Tree) verifyAll(ctx context.Context, inputs []Stored) error {
 	for _, s := range inputs {
-		_, hashed := s.Source().(Streamer)
-		if word, mask := t.verified.bit(s); hashed && word.Load()&mask == 0 {
-			if err := t.stream(s, discardUntil{ctx}); err != nil {
-				return fmt.Errorf("made from %s: %w", s.Name(), err)
-			}
+		if !t.needsCheck(s) {
+			continue
+		}
+		if err := t.stream(s, discardUntil{ctx}); err != nil {
+			return fmt.Errorf("made from %s: %w", s.Name(), err)
 		}
 	}
 	return nil
+}
+
+func (t *Tree) needsCheck(s Stored) bool {
+	_, isHashed := s.Source().(Streamer)
+	word, mask := t.verified.bit(s)
+	return isHashed && word.Load()&mask == 0
 }
 
 // discardUntil drops bytes until its context ends.

@@ -29,6 +29,7 @@ type Index struct {
 	redirected map[uint32]string
 	// packageRoots may be nil.
 	packageRoots func() []PackageRoot
+	held         heldFiles
 }
 
 type entry struct {

@@ -97,11 +97,14 @@ func (s Stored) ModTime() time.Time {
 
 // ReadAt reads a file.
 func (s Stored) ReadAt(p []byte, off int64) (int, error) {
+	if s.index.held.fill(s.at, p, off) {
+		return len(p), nil
+	}
 	return s.Source().ReadAt(s.Number(), p, off)
 }
 
 // Reader returns a reader of the whole file.
-func (s Stored) Reader() *io.SectionReader { return Reader(s.Source(), s.Number()) }
+func (s Stored) Reader() *io.SectionReader { return io.NewSectionReader(s, 0, s.Size()) }
 
 // Digest returns the hash that the source stores for a file.
 func (s Stored) Digest() (Digest, bool) { return digestOf(s.Source(), s.Number()) }
