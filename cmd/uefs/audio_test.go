@@ -120,6 +120,8 @@ func TestCodebooksAreLookedForAndAskedForOnce(t *testing.T) {
 	u.shell(`cd "$1" && find * -type f | sort`, dir).exits(0).prints("a.wem", "b.bnk", "b.media/399670944.wem", "c.wav", "c.wem")
 	equal(t, "warnings in the log", strings.Count(u.log(), "github.com/hcs64/ww2ogg"), 1)
 	list("--wwise-codebooks=loose/a.wem").exits(3).prints("c.wav").saysInOneLine("not a table", name)
+	list("--wwise-codebooks=typo.bin").exits(1).prints().saysInOneLine("typo.bin", "--wwise-codebooks")
+	list("--wwise-codebooks=loose").exits(1).prints().saysInOneLine("not a regular file", "--wwise-codebooks")
 
 	list(codebooksFlag(t)).exits(0).prints(all...).isQuiet()
 	for _, folder := range []string{"loose", ".config/uefs"} {
@@ -128,6 +130,8 @@ func TestCodebooksAreLookedForAndAskedForOnce(t *testing.T) {
 		list().exits(0).prints(all...)
 		must(t, os.Remove(u.path(folder+"/"+name)))
 	}
+	u.shell(`mkfifo "$1"`, ".config/uefs/"+name).exits(0)
+	list().exits(3).prints("c.wav").saysInOneLine("not a regular file", name)
 }
 
 func TestALoneMediumOrBankIsASource(t *testing.T) {

@@ -72,6 +72,9 @@ func OpenSources(ctx context.Context, sources []string, o Options) (*Sources, er
 	if err != nil {
 		return nil, install.OptionError{Err: err}
 	}
+	if err := chosen.CheckFiles(); err != nil {
+		return nil, err
+	}
 	s := &Sources{Views: chosen, options: o, warnings: warning.NewLog(o.Warn, o.Batch)}
 	forInstall := o.Options
 	forInstall.Warn = s.warnings.Warn

@@ -125,6 +125,21 @@ func (f Flag) normalise(value string) (string, error) {
 	return "", fmt.Errorf("--%s takes %s or %s, not %q", f.Name, strings.Join(f.Choices[:last], ", "), f.Choices[last], value)
 }
 
+// CheckFiles finds a mistyped path at the start, and not at the first file that needs it.
+func (o Options) CheckFiles() error {
+	for _, flag := range Flags() {
+		if flag.Argument != Path || o[flag.Name] == "" {
+			continue
+		}
+		file, err := diskfile.Open(o[flag.Name])
+		if err != nil {
+			return fmt.Errorf("%w; --%s takes the path of a file", err, flag.Name)
+		}
+		_ = file.Close()
+	}
+	return nil
+}
+
 // FindFiles gives each flag that has a UsualName and no value the file of that
 // name, if there is one. inSources looks for it in the sources.
 func (o Options) FindFiles(inSources func(name string) (string, bool)) {

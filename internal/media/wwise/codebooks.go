@@ -4,7 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+
+	"github.com/uefs/uefs/internal/diskfile"
 )
 
 // CodebooksName is the usual name of the table of codebooks.
@@ -27,12 +28,12 @@ type codebook struct {
 
 // LoadCodebooks reads the table from a file.
 func LoadCodebooks(path string) (*Codebooks, error) {
-	file, err := os.Open(path)
+	file, err := diskfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxCodebooksSize+1))
+	data, err := io.ReadAll(io.NewSectionReader(file, 0, maxCodebooksSize+1))
 	if err != nil {
 		return nil, err
 	}
