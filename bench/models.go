@@ -21,8 +21,7 @@ const (
 )
 
 // A meshGame is copies of real meshes. UE Viewer has to be told the release, so
-// each has a game of its own. None holds a material or a texture, and none is
-// compressed, since inflating would hide the work of both programs.
+// each has a game of its own. None holds a material or a texture.
 type meshGame struct {
 	release string
 	copies  int
@@ -42,8 +41,14 @@ var meshGames = []meshGame{
 	}},
 }
 
-func (l *lab) meshGame(g meshGame) string {
-	return l.built("meshes-"+g.release, func(dir string) error {
+// The targets are for stored paks, since inflating hides the work of both programs.
+const (
+	storedPaks = ""
+	zlibPaks   = "Zlib"
+)
+
+func (l *lab) meshGame(g meshGame, method string) string {
+	return l.built("meshes-"+g.release+method, func(dir string) error {
 		var files []pack.File
 		for _, mesh := range g.meshes {
 			for _, extension := range []string{".uasset", ".uexp"} {
@@ -53,16 +58,16 @@ func (l *lab) meshGame(g meshGame) string {
 				}
 			}
 		}
-		return pack.Pak{Version: 8}.Write(filepath.Join(dir, "pakchunk0.pak"), files...)
+		return pack.Pak{Version: 8, Method: method}.Write(filepath.Join(dir, "pakchunk0.pak"), files...)
 	})
 }
 
 // exportingMeshes times a command for each game on one core, and checks that
 // each mesh has become a file with the extension.
-func (l *lab) exportingMeshes(best *timing, extension string, command func(game, release, dest string) *exec.Cmd) func() {
+func (l *lab) exportingMeshes(best *timing, method, extension string, command func(game, release, dest string) *exec.Cmd) func() {
 	return l.writing(best, func(dest string) (elapsed time.Duration) {
 		for _, g := range meshGames {
-			c := command(l.meshGame(g), g.release, filepath.Join(dest, g.release))
+			c := command(l.meshGame(g, method), g.release, filepath.Join(dest, g.release))
 			elapsed += timed(l.command("taskset", append([]string{"--cpu-list", "0"}, c.Args...)...))
 		}
 		written := 0
@@ -89,8 +94,13 @@ func models(l *lab) []report.Row {
 			return l.uefs(append([]string{"extract", "--no-cache", noJSON, game, dest}, flags...)...)
 		}
 	}
-	var ours, theirs, copying timing
-	contenders := []func(){l.exportingMeshes(&ours, ".glb", extract("--gltf", "**/*.glb")), l.exportingMeshes(&copying, ".uexp", extract())}
+	convert := extract("--gltf", "**/*.glb")
+	var ours, theirs, oursZlib, theirsZlib, copying timing
+	contenders := []func(){
+		l.exportingMeshes(&ours, storedPaks, ".glb", convert),
+		l.exportingMeshes(&oursZlib, zlibPaks, ".glb", convert),
+		l.exportingMeshes(&copying, storedPaks, ".uexp", extract()),
+	}
 	lacking := "no UE Viewer"
 	if viewer := os.Getenv(viewerVariable); viewer == "" {
 		l.note("Not found: UE Viewer; set " + viewerVariable + " to the path of umodel")
@@ -98,9 +108,10 @@ func models(l *lab) []report.Row {
 		lacking = l.lacks(viewer, "-version")
 	}
 	if lacking == "" {
-		contenders = append(contenders, l.exportingMeshes(&theirs, ".gltf", func(game, release, dest string) *exec.Cmd {
+		export := func(game, release, dest string) *exec.Cmd {
 			return l.command(os.Getenv(viewerVariable), "-export", "-gltf", "-notex", "-noanim", "-game=ue"+release, "-path="+game, "-out="+dest, "*.uasset")
-		}))
+		}
+		contenders = append(contenders, l.exportingMeshes(&theirs, storedPaks, ".gltf", export), l.exportingMeshes(&theirsZlib, zlibPaks, ".gltf", export))
 	}
 	l.interleave(5, contenders...)
 	// The target that needs no peer stands in only when there is none.
@@ -108,8 +119,12 @@ func models(l *lab) []report.Row {
 	if lacking != "" {
 		fallback = report.Within(2)
 	}
-	againstCopying := compare("The same", ours, "extracting their packages", copying, fallback)
-	return []report.Row{unless(lacking, compare(work, ours, "UE Viewer", theirs, report.Faster(2))), againstCopying, l.largeModel()}
+	return []report.Row{
+		unless(lacking, compare(work, ours, "UE Viewer", theirs, report.Faster(2))),
+		compare("The same", ours, "extracting their packages", copying, fallback),
+		unless(lacking, compare("The same from zlib paks", oursZlib, "UE Viewer", theirsZlib, report.NoTarget)),
+		l.largeModel(),
+	}
 }
 
 func (l *lab) largeModel() report.Row {
