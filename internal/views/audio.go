@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/uefs/uefs/internal/asset"
+	"github.com/uefs/uefs/internal/diskfile"
 	"github.com/uefs/uefs/internal/layout"
 	"github.com/uefs/uefs/internal/media/audio"
 	"github.com/uefs/uefs/internal/media/soundwave"
@@ -92,12 +93,25 @@ func (m *mediumOpener) loadCodebooks(f *File) (*wwise.Codebooks, error) {
 			return
 		}
 		var err error
-		m.codebooks, err = wwise.LoadCodebooks(path)
+		m.codebooks, err = readCodebooks(path)
 		if err != nil {
 			m.err = sharedCause{fmt.Errorf("its Wwise Vorbis needs the table of --%s: %w", codebooksFlag.Name, err)}
 		}
 	})
 	return m.codebooks, m.err
+}
+
+func readCodebooks(path string) (*wwise.Codebooks, error) {
+	file, err := diskfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	codebooks, err := wwise.ReadCodebooks(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return codebooks, nil
 }
 
 func (m *mediumOpener) open(f *File, medium *io.SectionReader) (suffix string, _ tree.Content, _ error) {

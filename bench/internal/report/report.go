@@ -18,7 +18,7 @@ type Target struct {
 	Unit string
 }
 
-// NoTarget, the zero Target, sets no bound.
+// NoTarget is the zero Target, which sets no bound.
 var NoTarget Target
 
 // Faster asks for at least so many times the peer's speed.

@@ -2,10 +2,7 @@ package wwise
 
 import (
 	"errors"
-	"fmt"
 	"io"
-
-	"github.com/uefs/uefs/internal/diskfile"
 )
 
 // CodebooksName is the usual name of the table of codebooks.
@@ -26,22 +23,13 @@ type codebook struct {
 	hasValues bool
 }
 
-// LoadCodebooks reads the table from a file.
-func LoadCodebooks(path string) (*Codebooks, error) {
-	file, err := diskfile.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
+// ReadCodebooks reads the table from the start of a file.
+func ReadCodebooks(file io.ReaderAt) (*Codebooks, error) {
 	data, err := io.ReadAll(io.NewSectionReader(file, 0, maxCodebooksSize+1))
 	if err != nil {
 		return nil, err
 	}
-	codebooks, err := parseCodebooks(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return codebooks, nil
+	return parseCodebooks(data)
 }
 
 // parseCodebooks reads codebooks and then their offsets, of which the last is that of the offsets.

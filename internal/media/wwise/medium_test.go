@@ -22,7 +22,7 @@ const smallVorbis = "sounds/wwise-packages/223697598.ubulk"
 
 func loadCodebooks(t testing.TB) *Codebooks {
 	t.Helper()
-	codebooks, err := LoadCodebooks(fixture.Path(t, audiotest.Codebooks))
+	codebooks, err := ReadCodebooks(bytes.NewReader(fixture.Read(t, audiotest.Codebooks)))
 	if err != nil {
 		t.Fatal(err)
 	}
